@@ -1,0 +1,1 @@
+"""Poses, and the clinical measures taken from them."""

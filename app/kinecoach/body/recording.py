@@ -1,0 +1,120 @@
+"""Poses over time, and their public file format."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Self
+
+import numpy as np
+
+from kinecoach.body.pose import Array, Pose
+from kinecoach.errors import InputError
+from kinecoach.files import write_atomically
+from kinecoach.wording import _
+
+VERSION = 1
+MAX_UNPACKED_BYTES = 1 << 30  # about twelve hours at 30 frames a second
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Recording:
+    """The arrays of `Pose`, with time as their first axis."""
+
+    time: Array
+    world: Array
+    image: Array
+    visibility: Array
+    size: tuple[int, int]
+
+    @classmethod
+    def of(cls, poses: Iterable[Pose]) -> Self:
+        """Gather one or more poses."""
+        frames = list(poses)
+        return cls(
+            np.array([pose.time for pose in frames]),
+            np.array([pose.world for pose in frames]),
+            np.array([pose.image for pose in frames]),
+            np.array([pose.visibility for pose in frames]),
+            frames[0].size,
+        )
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, frame: int) -> Pose:
+        time = float(self.time[frame])
+        return Pose(time, self.world[frame], self.image[frame], self.visibility[frame], self.size)
+
+    def __iter__(self) -> Iterator[Pose]:
+        return (self[frame] for frame in range(len(self)))
+
+    def between(self, start_s: float, end_s: float) -> "Recording":
+        kept = (self.time >= start_s) & (self.time <= end_s)
+        return Recording(self.time[kept], self.world[kept], self.image[kept], self.visibility[kept], self.size)
+
+    def to_bytes(self) -> bytes:
+        packed = io.BytesIO()
+        np.savez_compressed(
+            packed,
+            version=VERSION,
+            time=self.time,
+            world=self.world.astype(np.float32),
+            image=self.image.astype(np.float32),
+            visibility=self.visibility.astype(np.float32),
+            size=self.size,
+        )
+        return packed.getvalue()
+
+    def save(self, path: Path) -> None:
+        write_atomically(path, self.to_bytes())
+
+
+def load_recording(path: Path) -> Recording:
+    try:
+        with path.open("rb") as file:
+            return read_recording(file)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def read_recording(file: BinaryIO) -> Recording:
+    arrays = _unpack(file)
+    frames = arrays["time"].size if "time" in arrays else 0
+    shapes = {
+        "time": (frames,),
+        "world": (frames, 33, 3),
+        "image": (frames, 33, 2),
+        "visibility": (frames, 33),
+        "size": (2,),
+    }
+    if np.any(arrays.get("version", VERSION) > np.array(VERSION)):
+        raise InputError(_("made by a newer Kinecoach: update to open it"))
+    for name, shape in shapes.items():
+        if name not in arrays or arrays[name].shape != shape:
+            raise InputError(_("needs an array '{name}' of shape {shape}").format(name=name, shape=shape))
+    time, world, image, visibility, size = (arrays[name] for name in shapes)
+    if not frames:
+        raise InputError(_("holds no frames"))
+    if not (np.isfinite(time).all() and (np.diff(time) > 0).all()):
+        raise InputError(_("'time' must rise from frame to frame"))
+    if not ((size >= 1) & (size < 1e5)).all():
+        raise InputError(_("'size' must be the picture's width and height in pixels"))
+    missing = ~(np.isfinite(world).all(axis=2) & np.isfinite(image).all(axis=2) & np.isfinite(visibility))
+    world[missing], image[missing], visibility[missing] = np.nan, np.nan, 0
+    return Recording(time, world, image, visibility, (int(size[0]), int(size[1])))
+
+
+def _unpack(file: BinaryIO) -> dict[str, Array]:
+    try:
+        with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            if archive.zip and sum(entry.file_size for entry in archive.zip.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(_("too large: a pose recording may unpack to 1 GiB"))
+            names = {"version", "time", "world", "image", "visibility", "size"} & set(archive)
+            return {name: np.asarray(archive[name], dtype=np.float64) for name in names}
+    except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, EOFError, MemoryError, RuntimeError) as error:
+        raise InputError(_("not a pose recording, or a damaged one")) from error

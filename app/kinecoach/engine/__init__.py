@@ -1,0 +1,1 @@
+"""Poses in; repetitions, scores, faults and cues out."""

@@ -1,0 +1,1 @@
+"""The exercise and programme formats, and the built-in library."""
