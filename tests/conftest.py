@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+
+# Qt reads this when pytest-qt makes the application, so it cannot wait for a fixture.
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _home_of_wider_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KINECOACH_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty data folder, so that no test meets a real patient's records."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("KINECOACH_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if not CORPUS.is_dir():
+        pytest.skip("needs the corpus of real recordings in ../shared/corpus")
+    return CORPUS
