@@ -1,0 +1,140 @@
+"""BlazePose's two networks on onnxruntime: one finds people, the other places one person's landmarks."""
+
+import cmath
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from kinecoach.body.pose import Array, Pose
+from kinecoach.errors import InputError
+from kinecoach.resources import MODELS
+from kinecoach.vision.frame import Picture, size_of
+from kinecoach.wording import _
+
+# These are MediaPipe's own constants.
+_DETECTOR_SIDE = 224
+_CROP_SIDE = 256
+_HEAT_SIDE = 64
+_HEAT_WINDOW = np.arange(-3, 4)
+_CROP_PER_RADIUS = 2.5
+_SAME_FACE_OVERLAP = 0.3
+_ANCHORS = np.array(
+    [
+        complex(column + 0.5, row + 0.5) * _DETECTOR_SIDE / cells
+        for cells, per_cell in ((28, 2), (14, 2), (7, 6))
+        for row, column, _anchor in np.ndindex(cells, cells, per_cell)
+    ]
+)
+_LANDMARKS = 33
+_POINTS = 35  # two more, which frame the next crop
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """A turned square of the picture. Points are complex numbers, x + iy in pixels, so turning is multiplying."""
+
+    centre: complex
+    across: complex  # from its left edge to its right
+
+    @classmethod
+    def around(cls, hips: complex, top: complex) -> Self:
+        """Upright for a person whose circle is centred on `hips` and passes over their head at `top`."""
+        return cls(hips, (top - hips) * 1j * _CROP_PER_RADIUS)
+
+    def locate(self, fractions: NDArray[np.complex128]) -> NDArray[np.complex128]:
+        """From fractions of this square to the picture's pixels."""
+        return self.centre + (fractions - (0.5 + 0.5j)) * self.across
+
+    def cut(self, picture: Picture, side: int, border: int) -> Picture:
+        step = self.across / side
+        corner = self.centre - (0.5 + 0.5j) * self.across
+        to_picture = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return np.asarray(cv2.warpAffine(picture, to_picture, (side, side), flags=flags, borderMode=border))
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    pose: Pose
+    region: Region  # where to look in the next frame
+
+
+class BlazePose:
+    def __init__(self) -> None:
+        cv2.setNumThreads(1)  # its pool costs more than it saves on pictures this small
+        self._detector = _load("pose_detector.onnx")
+        self._landmarks = _load("pose_landmarks.onnx")
+
+    def detect(self, picture: Picture) -> list[Region]:
+        """Where people may be, the likeliest first."""
+        width, height = size_of(picture)
+        whole = Region(complex(width, height) / 2, max(width, height))
+        letterbox = whole.cut(picture, _DETECTOR_SIDE, cv2.BORDER_CONSTANT)
+        boxes, logits = self._detector.run(["boxes", "scores"], {"picture": letterbox[None]})
+        likely = np.flatnonzero(logits > 0)
+        scores, boxes = _sigmoid(logits.ravel()[likely]), boxes[0, likely].astype(np.float64)
+        # Each row: the face's centre, its size, the hips, the top of the person's circle.
+        points = boxes.view(np.complex128)[:, :4] + _ANCHORS[likely, None] * (1, 0, 1, 1)
+        regions = []
+        while len(scores):
+            same = _overlap(points, points[scores.argmax()]) > _SAME_FACE_OVERLAP
+            same[scores.argmax()] = True
+            hips, top = whole.locate(np.average(points[same, 2:], axis=0, weights=scores[same]) / _DETECTOR_SIDE)
+            regions.append(Region.around(hips, top))
+            points, scores = points[~same], scores[~same]
+        return regions
+
+    def look(self, picture: Picture, region: Region, time_s: float) -> Sighting | None:
+        """The person in `region`, if there is one."""
+        crop = region.cut(picture, _CROP_SIDE, cv2.BORDER_REPLICATE)
+        names = ["points", "presence", "heat", "world"]
+        points, presence, heat, world = self._landmarks.run(names, {"picture": crop[None]})
+        if presence.item() < 0.5:
+            return None
+        points = points.reshape(-1, 5)[:_POINTS].astype(np.float64)
+        pixels = region.locate(_refined(points[:, :2] / _CROP_SIDE, heat[0]))
+        world = world.reshape(-1, 3)[:_LANDMARKS].astype(np.float64)
+        turned = (world[:, 0] + 1j * world[:, 1]) * cmath.rect(1, cmath.phase(region.across))
+        world[:, 0], world[:, 1] = turned.real, turned.imag
+        size = size_of(picture)
+        image = pixels[:_LANDMARKS].view(np.float64).reshape(-1, 2) / size
+        pose = Pose(time_s, world, image, _sigmoid(points[:_LANDMARKS, 3]), size)
+        return Sighting(pose, Region.around(*pixels[_LANDMARKS:].tolist()))
+
+
+def _load(name: str) -> onnxruntime.InferenceSession:
+    if not (MODELS / name).is_file():
+        raise InputError(_("{file} is missing: install Kinecoach again").format(file=MODELS / name))
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(MODELS / name, options, providers=["CPUExecutionProvider"])
+
+
+def _refined(fractions: Array, heat: NDArray[np.float32]) -> NDArray[np.complex128]:
+    """Move each point to the centre of the heat around it, where that heat is confident."""
+    cells = (fractions * _HEAT_SIDE).astype(int)[:, :, None] + _HEAT_WINDOW
+    inside = (cells >= 0) & (cells < _HEAT_SIDE)
+    columns, rows = cells[:, 0, None, :], cells[:, 1, :, None]
+    weights = _sigmoid(heat[np.arange(_POINTS)[:, None, None], rows % _HEAT_SIDE, columns % _HEAT_SIDE])
+    weights *= inside[:, 0, None, :] & inside[:, 1, :, None]
+    confident = (weights.max(axis=(1, 2)) >= 0.5) & inside[:, :, len(_HEAT_WINDOW) // 2].all(axis=1)
+    centres = (weights * (columns + 1j * rows)).sum(axis=(1, 2)) / (weights.sum(axis=(1, 2)) + 1e-9)
+    return np.where(confident, centres / _HEAT_SIDE, fractions[:, 0] + 1j * fractions[:, 1])
+
+
+def _overlap(faces: NDArray[np.complex128], face: NDArray[np.complex128]) -> Array:
+    """Intersection over union of boxes given as centre and size."""
+    many, one = faces[:, :2].copy().view(np.float64), face[:2].copy().view(np.float64)
+    low = np.maximum(many[:, :2] - many[:, 2:] / 2, one[:2] - one[2:] / 2)
+    high = np.minimum(many[:, :2] + many[:, 2:] / 2, one[:2] + one[2:] / 2)
+    shared = (high - low).clip(0).prod(axis=1)
+    return np.asarray(shared / (many[:, 2:].prod(axis=1) + one[2:].prod() - shared + 1e-9))
+
+
+def _sigmoid(logits: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(logits / 2)

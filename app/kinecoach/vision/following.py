@@ -1,0 +1,118 @@
+"""Staying on one person, known by the colours of their clothes, and finding them again."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from kinecoach.body.landmarks import INDEX
+from kinecoach.body.pose import Array, Pose
+from kinecoach.vision.blazepose import BlazePose, Region, Sighting
+from kinecoach.vision.frame import Picture, size_of
+
+_ALIKE = 0.55  # likeness above which someone is taken for the person followed
+_MUCH_MORE_ALIKE = 0.15
+_WAIT_S = 1.5  # how long a passer-by may hide the person before whoever is there is followed
+_MEMORY_S = 3.0  # how quickly the remembered colours follow the light and the person's turning
+_STRANGER_MEMORY_S = 30.0
+_SEARCH_EVERY_S = 0.1
+_MOST_PEOPLE = 4
+_LEVELS = 4
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Person:
+    sighting: Sighting
+    colours: Array
+    likeness: float
+
+
+class Follower:
+    def __init__(self, networks: BlazePose) -> None:
+        self._networks = networks
+        self._colours: Array | None = None
+        self._region: Region | None = None  # whoever was in the last frame
+        self._known_region: Region | None = None  # where the person was last recognised
+        self._known_s = self._search_s = self._last_s = -math.inf
+
+    def estimate(self, picture: Picture, time_s: float) -> Pose:
+        waiting = time_s - self._known_s < _WAIT_S
+        region = self._known_region if waiting else self._region
+        person = self._look(picture, region, time_s) if region else None
+        if (person is None or person.likeness < _ALIKE) and time_s >= self._search_s:
+            self._search_s = time_s + _SEARCH_EVERY_S * (1 if waiting or person is None else 5)
+            person = self._search(picture, time_s, person)
+        self._region = person.sighting.region if person else None
+        elapsed_s, self._last_s = time_s - self._last_s, time_s
+        if person is None or (waiting and person.likeness < _ALIKE):
+            return Pose.absent(time_s, size_of(picture))
+        self._remember(person, time_s, elapsed_s)
+        return person.sighting.pose
+
+    def close(self) -> None:
+        pass
+
+    def _look(self, picture: Picture, region: Region, time_s: float) -> _Person | None:
+        sighting = self._networks.look(picture, region, time_s)
+        if sighting is None:
+            return None
+        colours = _clothes(picture, sighting.pose)
+        likeness = 1.0 if self._colours is None else float(np.sqrt(colours * self._colours).sum())
+        return _Person(sighting, colours, likeness)
+
+    def _search(self, picture: Picture, time_s: float, current: _Person | None) -> _Person | None:
+        looks = (self._look(picture, region, time_s) for region in self._networks.detect(picture)[:_MOST_PEOPLE])
+        people = [person for person in looks if person]
+        if current:
+            people = [person for person in people if person.likeness > current.likeness + _MUCH_MORE_ALIKE]
+        if not people:
+            return current
+        known = [person for person in people if person.likeness >= _ALIKE]
+        if known and self._colours is not None:
+            best = max(known, key=lambda person: person.likeness)
+        else:
+            best = max(people, key=lambda person: _prominence(person.sighting))
+        # The detector frames people roughly; a second look is as good as a tracked frame.
+        return self._look(picture, best.sighting.region, time_s) or current
+
+    def _remember(self, person: _Person, time_s: float, elapsed_s: float) -> None:
+        known = person.likeness >= _ALIKE
+        if known:
+            self._known_s, self._known_region = time_s, person.sighting.region
+        if self._colours is None:
+            self._colours = person.colours
+        share = min(1.0, elapsed_s / (_MEMORY_S if known else _STRANGER_MEMORY_S))
+        self._colours = self._colours + share * (person.colours - self._colours)
+
+
+def _prominence(sighting: Sighting) -> float:
+    """Large and central."""
+    off_centre = abs(sighting.region.centre.real / sighting.pose.size[0] - 0.5)
+    return abs(sighting.region.across) * (1 - off_centre)
+
+
+def _cloth_samples() -> Array:
+    """Weights over the landmarks that give points spread across the trunk and along the thighs."""
+
+    def at(name: str) -> Array:
+        return np.asarray(np.eye(len(INDEX))[INDEX[name]])
+
+    def between(near: Array, far: Array, count: int) -> list[Array]:
+        return list(np.linspace(near, far, count + 2)[1:-1])
+
+    left, right = (between(at(f"{side}_shoulder"), at(f"{side}_hip"), 12) for side in ("left", "right"))
+    trunk = [point for ends in zip(left, right, strict=True) for point in between(*ends, 6)]
+    thighs = [point for side in ("left", "right") for point in between(at(f"{side}_hip"), at(f"{side}_knee"), 12)]
+    return np.array(trunk + thighs)
+
+
+_CLOTH_SAMPLES = _cloth_samples()
+# Each of a channel's 256 values is shared between its two nearest levels, so no colour sits on an edge.
+_SHARES = (1 - np.abs(np.linspace(0, _LEVELS - 1, 256)[:, None] - np.arange(_LEVELS))).clip(0)
+
+
+def _clothes(picture: Picture, pose: Pose) -> Array:
+    """A histogram of the colours worn, which sums to 1."""
+    x, y = (_CLOTH_SAMPLES @ pose.pixels).astype(int).clip(0, np.subtract(pose.size, 1)).T
+    blue, green, red = _SHARES[picture[y, x].T]
+    return np.asarray((blue[:, :, None] * green[:, None, :]).reshape(len(x), -1).T @ red / len(x))

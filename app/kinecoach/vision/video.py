@@ -1,0 +1,115 @@
+"""Reading and writing video files."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import cv2
+import numpy as np
+
+from kinecoach.errors import InputError
+from kinecoach.vision.containers import declared_bytes
+from kinecoach.vision.frame import Frame, size_of
+from kinecoach.wording import _
+
+__all__ = ["Frame", "Video", "VideoWriter"]
+
+MAX_PIXELS = 8192 * 4320
+_CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".avi": "mp4v", ".webm": "VP80"}
+
+
+class Video:
+    """The frames of a file, upright and at their own times. It can be read once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        _check_whole(path)
+        # An absolute path cannot be taken for a URL. One thread decodes with the least work.
+        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        if self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_PIXELS:
+            raise InputError(_("{file}: the picture is too large: the limit is 8K").format(file=path))
+        decoded, picture = self._capture.read()
+        if not decoded:
+            message = _("{file}: no picture can be read: the video is damaged, or its codec is not supported")
+            raise InputError(message.format(file=path))
+        self._first = np.asarray(picture)
+        self.size = size_of(self._first)
+        rate = self._capture.get(cv2.CAP_PROP_FPS)
+        self.fps = rate if 1 <= rate <= 240 else 30.0  # a variable rate may be given as the clock's 1,000
+        self.frame_count = max(0, int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)))  # an estimate; 0 if unknown
+
+    def __iter__(self) -> Iterator[Frame]:
+        start_ms, time_s = self._capture.get(cv2.CAP_PROP_POS_MSEC), 0.0
+        yield Frame(time_s, self._first)
+        while (read := self._capture.read())[0]:
+            stamp_s = (self._capture.get(cv2.CAP_PROP_POS_MSEC) - start_ms) / 1000
+            time_s = stamp_s if stamp_s > time_s else time_s + 1 / self.fps  # an avi's last frames have no stamp
+            yield Frame(time_s, np.asarray(read[1]))
+
+    def close(self) -> None:
+        self._capture.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+
+class VideoWriter:
+    """Writes at a steady rate, repeating or dropping frames to keep their times. The file appears only when whole."""
+
+    def __init__(self, path: Path, size: tuple[int, int], fps: float) -> None:
+        self._path, self._fps, self._written = path, fps, 0
+        suffix = path.suffix.lower()
+        if suffix not in _CODECS:
+            raise InputError(_("{file}: a video's name must end in .mp4, .mov, .avi or .webm").format(file=path))
+        try:
+            self._scratch = tempfile.TemporaryDirectory(dir=path.parent, prefix=".kinecoach-")
+        except OSError as error:
+            raise self._unwritable(error.strerror) from error
+        self._draft = Path(self._scratch.name).resolve() / f"draft{suffix}"
+        codec = cv2.VideoWriter.fourcc(*_CODECS[suffix])
+        self._writer = cv2.VideoWriter(str(self._draft), cv2.CAP_FFMPEG, codec, fps, size)
+
+    def write(self, frame: Frame) -> None:
+        while self._written <= round(frame.time_s * self._fps):
+            self._writer.write(frame.picture)
+            self._written += 1
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_error: object) -> None:
+        with self._scratch:
+            self._writer.release()
+            if failure is None:
+                self._publish()
+
+    def _publish(self) -> None:
+        try:
+            Video(self._draft).close()  # OpenCV reports no failure to write, so read it back
+            self._draft.replace(self._path)
+        except InputError as error:
+            raise self._unwritable(_("the video came out incomplete; the disk may be full")) from error
+        except OSError as error:
+            raise self._unwritable(error.strerror) from error
+
+    def _unwritable(self, cause: str | None) -> InputError:
+        return InputError(_("{file}: cannot be written: {cause}").format(file=self._path, cause=cause))
+
+
+def _check_whole(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            size, declared = path.stat().st_size, declared_bytes(file)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if not size:
+        raise InputError(_("{file}: the file is empty").format(file=path))
+    if declared is None:
+        raise InputError(_("{file}: not an mp4, mov, avi, webm or mkv video").format(file=path))
+    if declared > size:
+        raise InputError(_("{file}: the video is truncated: copy or record it again").format(file=path))

@@ -1,0 +1,53 @@
+"""Takes BlazePose's two networks from Google's own wheel, checks them and converts them to ONNX.
+
+Every package build runs this; `python models/blazepose.py` does it again by hand.
+"""
+
+import hashlib
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from tflite_to_onnx import translate
+
+MODELS = Path(__file__).resolve().parent
+DOWNLOADS = MODELS / "downloads"
+
+RELEASE = "0.10.21"  # the last whose wheel holds the networks
+DETECTOR = "mediapipe/modules/pose_detection/pose_detection.tflite"
+LANDMARKS = "mediapipe/modules/pose_landmark/pose_landmark_full.tflite"
+SHA256 = {
+    DETECTOR: "9ba9dd3d42efaaba86b4ff0122b06f29c4122e756b329d89dca1e297fd8f866c",
+    LANDMARKS: "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f",
+}
+
+
+def fetch(network: str) -> bytes:
+    """One of Google's TensorFlow Lite files. The wheel is only unpacked, so one platform's serves all."""
+    pattern = f"mediapipe-{RELEASE}-*.whl"
+    if not any(DOWNLOADS.glob(pattern)):
+        download = [sys.executable, "-m", "pip", "download", f"mediapipe=={RELEASE}", "--dest", str(DOWNLOADS)]
+        options = ["--quiet", "--no-deps", "--only-binary=:all:", "--platform=manylinux_2_28_x86_64"]
+        subprocess.run([*download, *options, "--python-version=3.11"], check=True)
+    wheel = next(DOWNLOADS.glob(pattern))
+    try:
+        with zipfile.ZipFile(wheel) as archive:
+            content = archive.read(network)
+    except (zipfile.BadZipFile, KeyError) as error:
+        raise ValueError(f"{wheel} is damaged: delete it and build again") from error
+    if hashlib.sha256(content).hexdigest() != SHA256[network]:
+        raise ValueError(f"{wheel}: {network} is not the file that Google published")
+    return content
+
+
+def convert() -> None:
+    detector = translate(fetch(DETECTOR), {"boxes": 0, "scores": 1}, mean=127.5, spread=127.5)
+    # Output 2, the segmentation mask, is not needed.
+    landmarks = translate(fetch(LANDMARKS), {"points": 0, "presence": 1, "heat": 3, "world": 4}, mean=0, spread=255)
+    (MODELS / "pose_detector.onnx").write_bytes(detector.SerializeToString())
+    (MODELS / "pose_landmarks.onnx").write_bytes(landmarks.SerializeToString())
+
+
+if __name__ == "__main__":
+    convert()
