@@ -1,0 +1,103 @@
+"""What the engine gives back. Times are the poses' own, in seconds."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from kinecoach.body.measures import Direction
+from kinecoach.body.pose import Pose
+from kinecoach.exercise.format import PhaseName
+from kinecoach.exercise.reference import Band, WorkingSide
+
+Verdict = Literal["good", "faulty", "incomplete", "unseen"]
+CueKind = Literal["count", "correction", "praise", "safety", "setup"]
+State = Literal["unseen", "other", "rest", "out", "top", "back"]
+
+
+@dataclass(frozen=True, slots=True)
+class Deviation:
+    """One measure, off at one moment."""
+
+    measure: str
+    direction: Direction  # there is more or less of it than there should be
+    degrees: float  # from the reference
+    severity: float  # 1 at the edge of the tolerance, above 1 outside it
+    joint: str  # the landmark to move
+    arrow: tuple[float, float]  # which way: a unit vector in the unmirrored picture, or zero when it is in depth
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """Deviations joined over time."""
+
+    measure: str
+    direction: Literal["more", "less", "faster", "shorter"]  # the last two are a rushed phase and a short hold
+    joints: tuple[str, ...]
+    start: float
+    end: float
+    degrees: float  # at its worst
+    severity: float
+    label: str  # what it is called in a report: the named mistake, or "too little left knee flexion"
+    mistake: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """Each from 0 to 100."""
+
+    total: float
+    range: float
+    form: float
+    tempo: float
+    steadiness: float
+    phases: dict[PhaseName, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Repetition:
+    """One attempt. In a hold exercise, one unbroken hold."""
+
+    start: float
+    end: float
+    counted_at: float
+    side: WorkingSide
+    verdict: Verdict
+    score: Score | None  # None when unseen
+    faults: tuple[Fault, ...] = ()
+    statements: tuple[str, ...] = ()  # one for each limb, or the trunk, that was off
+    peak_deg: float | None = None  # of the leading measure
+    peak_angles: dict[str, float] = field(default_factory=dict)  # of each driving measure
+    hold_s: float = 0.0
+    symmetry: float | None = None  # the smaller side's range as a percentage of the larger's
+    limits_passed: tuple[str, ...] = ()  # measures
+    limits_unseen: tuple[str, ...] = ()  # limited measures that the camera could not check
+
+    @property
+    def counted(self) -> bool:
+        return self.verdict in ("good", "faulty")
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    time: float
+    kind: CueKind
+    text: str  # translated, ready to say
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """The answer to one pose: how things stand, and what has just happened."""
+
+    pose: Pose  # smoothed, for drawing
+    state: State
+    side: WorkingSide  # the one that is working, or that last was
+    at: float  # where in the repetition, as in Reference.angles
+    count: int
+    held_s: float  # in a hold exercise, all the time held; else the time at the top of this repetition
+    lead_deg: float  # NaN when unseen
+    band: Band  # where the leading measure should be at the peak
+    deviations: tuple[Deviation, ...]  # those of severity 0.5 or more
+    at_start: bool  # seen, still and in the start position
+    missing: tuple[str, ...]  # landmarks that this exercise needs and the camera cannot see
+    yaw_deg: float  # 0 facing the camera, 90 with the left side nearest, -90 the right; NaN when unseen
+    repetitions: tuple[Repetition, ...] = ()  # announced on this frame
+    cues: tuple[Cue, ...] = ()

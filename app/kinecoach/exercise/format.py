@@ -1,0 +1,135 @@
+"""The exercise file. An exercise done one limb at a time is written for the left, and mirrored for the right."""
+
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from kinecoach.body.measures import MEASURES, Direction, sided
+
+Side = Literal["left", "right", "both", "alternating"]
+View = Literal["front", "side"]
+Posture = Literal["standing", "seated", "supine", "prone"]
+Region = Literal["shoulder", "elbow", "trunk", "hip", "knee", "ankle", "balance", "whole-body"]
+PhaseName = Literal["out", "top", "back"]
+
+PEAK_AT = 0.5
+
+
+def _known_measure(name: str) -> str:
+    if not sided(name):
+        kinds = ", ".join(dict.fromkeys(measure.kind for measure in MEASURES.values()))
+        raise ValueError(f"no measure is called {name!r}; there are {kinds}")
+    return name
+
+
+def _posed_measure(name: str) -> str:
+    if MEASURES[sided(name)[0]].derived:
+        raise ValueError(f"{name} follows from other measures and cannot be given here")
+    return name
+
+
+MeasureName = Annotated[str, StringConstraints(max_length=60), AfterValidator(_known_measure)]
+PosedMeasureName = Annotated[MeasureName, AfterValidator(_posed_measure)]
+Degrees = Annotated[float, Field(ge=-360, le=360)]
+Tolerance = Annotated[float, Field(ge=0, le=180)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
+Sentence = Annotated[str, StringConstraints(max_length=500)]
+
+
+class Model(BaseModel):
+    """The base of every part of every file format."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class KeyPose(Model):
+    """The body at one point of a repetition. A measure that is not given is zero."""
+
+    at: float = Field(ge=0, lt=1)  # 0 is the start and 0.5 the peak; with none later, the way back retraces
+    angles: dict[PosedMeasureName, Degrees]
+    spread_deg: dict[MeasureName, Tolerance] = {}  # normal variation here, added to the tolerance
+
+
+class Phase(Model):
+    name: Name
+    seconds: float = Field(ge=0, le=600)
+
+
+class Phases(Model):
+    out: Phase
+    top: Phase  # for a hold, its usual length
+    back: Phase
+
+
+class Rule(Model):
+    """A measure that matters. Driving ones tell how far the repetition has come; steady ones are only judged."""
+
+    role: Literal["drive", "steady"] = "steady"
+    tolerance_deg: Tolerance = 15
+    judged: tuple[Direction, ...] = ("more", "less")
+    cues: dict[Direction, Sentence] = {}  # what to say when there is more or less of it; {side} is left or right
+
+
+class Sign(Model):
+    """A measure that is this far from the reference."""
+
+    measure: MeasureName
+    direction: Direction
+    degrees: Tolerance
+    when: Literal["any", "peak", "start"] = "any"
+
+
+class Acting(Model):
+    """How the drawn figure shows a mistake."""
+
+    offsets_deg: dict[PosedMeasureName, Degrees] = {}  # added to the reference, in full at the peak
+    range: float = Field(1, gt=0, le=2)  # the share of the movement that is made
+    from_start: bool = False  # the offsets are in full at the start, and fade towards the peak
+
+
+class Mistake(Model):
+    """A named mistake. Any one of its signs shows it, and so does rushing the phase that it names."""
+
+    name: Name
+    advice: Sentence = ""  # {side} is left or right
+    signs: tuple[Sign, ...] = Field((), max_length=40)
+    rushed: Literal["out", "back"] | None = None
+    safety: bool = False  # said at once, not as the repetition ends
+    acting: Acting = Acting()
+
+
+class Exercise(Model):
+    format: Literal["kinecoach-exercise"] = "kinecoach-exercise"
+    version: Literal[1] = 1
+    id: Name
+    name: Name
+    plural: Sentence = ""  # as in "This set is squats"
+    region: Region = "whole-body"
+    instructions: tuple[Sentence, ...] = Field((), max_length=20)
+    kind: Literal["repetitions", "hold"] = "repetitions"
+    tracked: bool = True  # false where the camera cannot follow it, and a timer must do
+    views: tuple[View, ...] = Field(("front",), min_length=1, max_length=2)  # the best first
+    postures: tuple[Posture, ...] = Field(("standing",), min_length=1, max_length=4)  # the one shown first
+    sides: tuple[Side, ...] = Field(("both",), min_length=1, max_length=4)  # the usual first; both is both at once
+    prop: Literal["chair", "wall", "mat"] | None = None
+    counts_at: Literal["return", "peak"] = "return"  # with peak, a set may also begin there
+    lead: MeasureName  # the angle that is traced, and that a prescribed target is for
+    key_poses: tuple[KeyPose, ...] = Field(min_length=2, max_length=64)
+    phases: Phases
+    measures: dict[MeasureName, Rule]
+    mistakes: tuple[Mistake, ...] = Field((), max_length=40)
+
+    @property
+    def one_sided(self) -> bool:
+        """Whether it can be done with one limb at a time."""
+        return self.sides != ("both",)
+
+    @model_validator(mode="after")
+    def _is_a_movement(self) -> Self:
+        times = [pose.at for pose in self.key_poses]
+        if times[0] != 0 or PEAK_AT not in times or any(a >= b for a, b in pairwise(times)):
+            raise ValueError("key_poses must be in order of 'at', with the start at 0 and the peak at 0.5")
+        if self.tracked and not any(rule.role == "drive" for rule in self.measures.values()):
+            raise ValueError("measures needs at least one with the role 'drive'")
+        return self

@@ -1,0 +1,151 @@
+"""An exercise as one patient should do it: on their side, to their target, within their limits."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from kinecoach.body.landmarks import opposite
+from kinecoach.body.measures import MEASURES, POSITION, Angles, Direction, complete, mirror, sided, spell_out
+from kinecoach.body.pose import Array
+from kinecoach.exercise.format import PEAK_AT, Exercise, PhaseName, Rule
+from kinecoach.exercise.goal import Goal
+
+WorkingSide = Literal["left", "right", "both"]
+
+# A camera reads an angle to about this, so a patient is aimed this far short of a limit.
+LIMIT_MARGIN_DEG = 6.0
+# Progress is 0 at the exercise's start and 1 at its peak; people go further, and targets may.
+_STEPS = 40
+_PROGRESS = np.arange(2 * _STEPS + 1) / _STEPS
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    low_deg: float
+    reference_deg: float
+    high_deg: float
+
+
+class Reference:
+    """Build one with `Reference(exercise, side, goal)`; the side of a two-sided exercise does not matter."""
+
+    def __init__(self, exercise: Exercise, side: WorkingSide = "left", goal: Goal | None = None) -> None:
+        self.exercise = exercise
+        self.side: WorkingSide = side if exercise.one_sided else "both"
+        self.goal = goal or Goal()
+        self.leads = self.names(exercise.lead)
+        self.lead = self.leads[0]
+        self.rules = self._rules()
+        self._angles = np.array([self._angle_table(returning) for returning in (False, True)])
+        self._spreads = np.array([self._spread_table(returning) for returning in (False, True)])
+        self.first, self.reach = self._prescribed_range()
+
+    def names(self, written: str) -> tuple[str, ...]:
+        """The measures that a name in the exercise file means on this side."""
+        names = sided(written)
+        if self.side == "right":
+            return tuple(opposite(name) for name in names)
+        return tuple(dict.fromkeys(each for name in names for each in (name, *self._twin(name))))
+
+    def direction(self, measure: str, written: Direction) -> Direction:
+        """What a direction in the exercise file means on this side."""
+        if self.side == "right" and MEASURES[measure].leftward:
+            return "less" if written == "more" else "more"
+        return written
+
+    def on_side(self, written: Angles) -> Angles:
+        """Angles or offsets from the exercise file, as they apply to this side."""
+        angles = spell_out(written)
+        if self.side == "right":
+            return mirror(angles)
+        return angles | {twin: value for name, value in angles.items() for twin in self._twin(name)}
+
+    def expected(self, progress: float, returning: bool = False) -> Array:
+        """Every measure, in the order of MEASURES, at this progress through the unprescribed movement."""
+        return _between_steps(self._angles[int(returning)], progress)
+
+    def spread(self, progress: float, returning: bool = False) -> Array:
+        return _between_steps(self._spreads[int(returning)], progress)
+
+    def progress(self, at: float) -> float:
+        """`at` runs from 0 to 1 over the prescribed repetition, with its peak at 0.5."""
+        return self.first + (self.reach - self.first) * (1 - abs(at - PEAK_AT) / PEAK_AT)
+
+    def angles(self, at: float) -> Angles:
+        return dict(zip(MEASURES, self.expected(self.progress(at), at > PEAK_AT).tolist(), strict=True))
+
+    def band(self, measure: str, at: float) -> Band:
+        where = (self.progress(at), at > PEAK_AT)
+        middle = float(self.expected(*where)[POSITION[measure]])
+        width = self.rules.get(measure, Rule()).tolerance_deg + float(self.spread(*where)[POSITION[measure]])
+        return Band(middle - width, middle, middle + width)
+
+    def seconds(self, phase: PhaseName) -> float:
+        """The prescribed length of a phase."""
+        phases, goal = self.exercise.phases, self.goal
+        if phase == "top":
+            return phases.top.seconds if goal.hold_s is None else goal.hold_s
+        usual, moving = (
+            (phases.out if phase == "out" else phases.back).seconds,
+            phases.out.seconds + phases.back.seconds,
+        )
+        return usual * goal.tempo_s / moving if goal.tempo_s and moving else usual
+
+    def _twin(self, name: str) -> tuple[str, ...]:
+        """With both limbs at once, the right one does what is written for the left."""
+        measure, working = MEASURES[name], MEASURES[sided(self.exercise.lead)[0]]
+        doubled = self.side == "both" and self.exercise.one_sided
+        return (opposite(name),) if doubled and measure.side == "left" and measure.part == working.part else ()
+
+    def _rules(self) -> dict[str, Rule]:
+        # Later entries win: those that name a side, and of those the working one.
+        written = sorted(self.exercise.measures, key=lambda name: (name in MEASURES, name.startswith("left")))
+        return {name: self.exercise.measures[each] for each in written for name in self.names(each)}
+
+    def _key_progress(self, returning: bool) -> dict[float, int]:
+        """Which key pose stands at which progress, in rising order."""
+        times = [pose.at for pose in self.exercise.key_poses]
+        if returning and times[-1] > PEAK_AT:
+            return {0: 0} | {(1 - at) / PEAK_AT: times.index(at) for at in reversed(times) if at >= PEAK_AT}
+        return {at / PEAK_AT: index for index, at in enumerate(times) if at <= PEAK_AT}
+
+    def _angle_table(self, returning: bool) -> Array:
+        keys = self._key_progress(returning)
+        poses = np.array(
+            [list(complete(self.on_side(self.exercise.key_poses[i].angles)).values()) for i in keys.values()]
+        )
+        table = _resample(list(keys), poses) + np.maximum(_PROGRESS - 1, 0)[:, None] * (poses[-1] - poses[0])
+        return np.array([list(complete(dict(zip(MEASURES, row, strict=True))).values()) for row in table.tolist()])
+
+    def _spread_table(self, returning: bool) -> Array:
+        keys = self._key_progress(returning)
+        spreads = [self.on_side(self.exercise.key_poses[i].spread_deg) for i in keys.values()]
+        return _resample(list(keys), np.abs([[spread.get(name, 0.0) for name in MEASURES] for spread in spreads]))
+
+    def _prescribed_range(self) -> tuple[float, float]:
+        outward = self._angles[0]
+        reach = 1.0
+        if self.goal.target_deg is not None:
+            lead = outward[:, POSITION[self.lead]]
+            sign = np.sign(lead[_STEPS] - lead[0]) or 1
+            reach = float(np.interp(self.goal.target_deg * sign, np.maximum.accumulate(lead * sign), _PROGRESS))
+        allowed = np.ones(len(_PROGRESS), dtype=bool)
+        for limit in self.goal.limits:
+            for name in sided(limit.measure):
+                path = outward[:, POSITION[name]]
+                if abs(path[_STEPS] - path[0]) > LIMIT_MARGIN_DEG:
+                    room = [min(limit.room_deg(value, 1), limit.room_deg(value, -1)) for value in path]
+                    allowed &= np.array(room) >= LIMIT_MARGIN_DEG
+        safe = _PROGRESS[allowed] if allowed.any() else _PROGRESS[:1]
+        return float(safe[0]), float(np.clip(reach, safe[0], safe[-1]))
+
+
+def _resample(progress: list[float], rows: Array) -> Array:
+    return np.array([np.interp(_PROGRESS, progress, column) for column in rows.T]).T
+
+
+def _between_steps(table: Array, progress: float) -> Array:
+    step = min(max(progress * _STEPS, 0), len(table) - 1.001)
+    below = int(step)
+    return np.asarray(table[below] + (table[below + 1] - table[below]) * (step - below))
