@@ -13,9 +13,10 @@ from kinecoach.vision.containers import declared_bytes
 from kinecoach.vision.frame import Frame, size_of
 from kinecoach.wording import _
 
-__all__ = ["Frame", "Video", "VideoWriter"]
+__all__ = ["SUFFIXES", "Frame", "Video", "VideoWriter"]
 
 MAX_PIXELS = 8192 * 4320
+SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".webm", ".mkv")
 _CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".avi": "mp4v", ".webm": "VP80"}
 
 
