@@ -1,0 +1,186 @@
+"""Poses in, clinical measures out, each with how far it can be trusted."""
+
+from dataclasses import dataclass
+from math import acos, asin, atan2, cos, degrees, exp, hypot, isnan, nan, radians, sin, sqrt
+
+import numpy as np
+
+from kinecoach.body.kinematics import (
+    HALF_SHOULDERS_M,
+    NOSE_ABOVE_SHOULDERS_M,
+    TORSO_M,
+    Vector,
+    arm_axes,
+    body_axes,
+    trunk_axes,
+)
+from kinecoach.body.landmarks import INDEX, NAMES
+from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, swing_deg
+from kinecoach.body.pose import Array, Pose
+from kinecoach.body.smoothing import Smoother
+
+PICTURE_PLANE_DEG = 6.0
+DEPTH_DEG = 18.0
+_UNUSABLE_DEG = 60.0
+_FACING_S = 0.5
+
+
+def _spans(*ends: tuple[str, str]) -> Array:
+    """A matrix that turns landmarks into the vectors between them. `a+b` is a midpoint."""
+    matrix = np.zeros((len(ends), len(NAMES)))
+    for row, (near, far) in enumerate(ends):
+        for end, sign in ((near, -1), (far, 1)):
+            for name in end.split("+"):
+                matrix[row, INDEX[name]] += sign / len(end.split("+"))
+    return matrix
+
+
+_LIMB_SPANS = (("shoulder", "elbow"), ("elbow", "wrist"), ("hip", "knee"), ("knee", "ankle"), ("heel", "foot_index"))
+_SEGMENTS = _spans(
+    ("left_hip+right_hip", "left_shoulder+right_shoulder"),
+    ("right_shoulder", "left_shoulder"),
+    ("right_hip", "left_hip"),
+    *(("nose", f"{side}_shoulder") for side in LIMB_SIDES),
+    *((f"{side}_{near}", f"{side}_{far}") for side in LIMB_SIDES for near, far in _LIMB_SPANS),
+)
+_NEEDS = np.array([[name in measure.needs for name in NAMES] for measure in MEASURES.values()], dtype=float)
+_SHOULDERS = [INDEX["left_shoulder"], INDEX["right_shoulder"]]
+
+# A measure's degrees; how far its axis points at the camera (1 is the picture plane); its lever (0 is singular).
+_Estimate = tuple[float, float, float]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    """The arrays are in the order of MEASURES. Unseen is NaN."""
+
+    pose: Pose  # smoothed
+    degrees: Array
+    uncertainty_deg: Array
+    yaw_deg: float  # as in kinematics.body_axes
+
+    def __getitem__(self, measure: str) -> float:
+        return float(self.degrees[POSITION[measure]])
+
+
+class Gauge:
+    """Measures one stream of poses."""
+
+    def __init__(self) -> None:
+        self._smoother = Smoother()
+        self._across = 0j
+        self._time = -np.inf
+
+    def read(self, pose: Pose) -> Reading:
+        pose = self._smoother.push(pose)
+        seen = pose.seen
+        segments = _SEGMENTS @ np.where(np.isnan(pose.world), 0, pose.world)
+        if not seen[_SHOULDERS].any() or not segments[0].any():
+            unseen = np.full(len(MEASURES), nan)
+            return Reading(pose, unseen, unseen, nan)
+        yaw_deg = self._facing(segments, pose.time)
+        axes = body_axes(_square_on(yaw_deg))
+        value, in_plane, lever = np.array(_estimate((segments @ axes.T).tolist(), axes[:, 2].tolist())).T
+        variance = PICTURE_PLANE_DEG**2 + (DEPTH_DEG**2 - PICTURE_PLANE_DEG**2) * (1 - in_plane**2)
+        uncertainty = np.sqrt(variance) / np.maximum(lever, 0.01)
+        uncertainty *= 1 + np.minimum(_NEEDS @ np.maximum(0.8 - pose.visibility, 0), 0.5)
+        hidden = (_NEEDS @ ~seen > 0) | (uncertainty > _UNUSABLE_DEG)
+        value[hidden] = uncertainty[hidden] = nan
+        return Reading(pose, value, uncertainty, yaw_deg)
+
+    def _facing(self, segments: Array, time: float) -> float:
+        """People turn slowly, and the depth that shows it is noisy, so this is smoothed more than the rest."""
+        x, _, z = (segments[1] + segments[2]).tolist()
+        self._across += (complex(x, -z) - self._across) * (1 - exp((self._time - time) / _FACING_S))
+        self._time = time
+        return degrees(atan2(self._across.imag, self._across.real))
+
+
+def _square_on(yaw_deg: float) -> float:
+    """Nearly front-on or side-on is taken as exactly so, which keeps depth out of picture-plane angles."""
+    square = 90 * round(yaw_deg / 90)
+    off = yaw_deg - square
+    return square + off * min(max(abs(off) / 15 - 1, 0), 1)
+
+
+def _estimate(segments: list[Vector], depth: Vector) -> list[_Estimate]:
+    """`segments` and `depth`, the camera's line of sight, are in body axes."""
+    trunk, shoulders, hips, *necks = segments[:5]
+    lean, side_lean = _swing(trunk[2], trunk[1]), _rise(trunk, 0)
+    axes = trunk_axes(lean, side_lean).tolist()
+    sagittal, frontal = abs(depth[0]), abs(depth[2])
+    upright = abs(cos(radians(lean)))
+    turn = degrees(atan2(-_dot(shoulders, axes[2]), _dot(shoulders, axes[0])) - atan2(-hips[2], hips[0]))
+    found = {
+        "trunk_lean": (lean, sagittal, 1.0),
+        "trunk_side_lean": (side_lean, frontal * upright, 1.0),
+        "trunk_rotation": ((turn + 180) % 360 - 180, 0.0, 1.0),
+        "pelvic_tilt": (_rise(hips, 1), frontal, 1.0),
+    }
+    torso = sqrt(_dot(trunk, trunk))
+    for side, outward, neck, limbs in zip(LIMB_SIDES, (1, -1), necks, (segments[5:10], segments[10:]), strict=True):
+        upper_arm, forearm, sight = (_within(axes, each, outward) for each in (limbs[0], limbs[1], depth))
+        hike = (_dot(neck, axes[1]) * TORSO_M / torso + NOSE_ABOVE_SHOULDERS_M) / HALF_SHOULDERS_M
+        own = _arm(upper_arm, forearm, sight) | _leg(limbs[2:], outward, lean, sagittal, frontal)
+        own["shoulder_hike"] = (degrees(hike), frontal, upright)
+        found |= {f"{side}_{kind}": estimate for kind, estimate in own.items()}
+    found["hip_shift"] = ((found["right_hip_abduction"][0] - found["left_hip_abduction"][0]) / 2, frontal, 1.0)
+    return [found[name] for name in MEASURES]
+
+
+def _arm(upper: Vector, fore: Vector, sight: Vector) -> dict[str, _Estimate]:
+    out, up, forward = upper
+    elevation, plane, raised = degrees(acos(-_clamp(up))), swing_deg(forward, out), hypot(out, forward)
+    along, neutral, turned = arm_axes(elevation, plane)
+    straight, bent, twisted = _dot(fore, along), _dot(fore, neutral), _dot(fore, turned)
+    # An arm that lies in the picture plane has no length along the line of sight.
+    flat = sqrt(max(1 - _dot(upper, sight) ** 2, 0))
+    bend = hypot(bent, twisted)
+    hinge = abs(bent * _dot(turned, sight) - twisted * _dot(neutral, sight)) / bend if bend else 1.0
+    return {
+        "shoulder_elevation": (elevation, abs(forward * sight[0] - out * sight[2]) / raised if raised else flat, 1.0),
+        "shoulder_plane": (plane, 0.0, raised),
+        "shoulder_flexion": (swing_deg(forward, -up), abs(sight[0]), hypot(forward, up)),
+        "shoulder_abduction": (swing_deg(out, -up), abs(sight[2]), hypot(out, up)),
+        "shoulder_rotation": (swing_deg(twisted, bent) , abs(_dot(upper, sight)), bend * min(1.2 - up, 1)),
+        "elbow_flexion": (degrees(atan2(bend, straight)), hinge, 1.0),
+    }
+
+
+def _leg(segments: list[Vector], outward: int, lean: float, sagittal: float, frontal: float) -> dict[str, _Estimate]:
+    thigh, shank, foot = (_swing(forward, -up) for _, up, forward in segments)
+    thigh_out, shank_out = (outward * _rise(segment, 0) for segment in segments[:2])
+    return {
+        "hip_flexion": (_wrap(thigh + lean), sagittal, 1.0),
+        "hip_abduction": (thigh_out, frontal, 1.0),
+        "knee_flexion": (_wrap(thigh - shank), sagittal, 1.0),
+        "knee_drift": (shank_out - thigh_out, frontal, 1.0),
+        "ankle_plantarflexion": (_wrap(shank + 90 - foot), sagittal, 1.0),
+    }
+
+
+def _within(axes: list[Vector], vector: Vector, outward: int) -> Vector:
+    """A direction in the trunk's axes, with x outward from the body."""
+    length = sqrt(_dot(vector, vector)) or 1.0
+    return outward * _dot(vector, axes[0]) / length, _dot(vector, axes[1]) / length, _dot(vector, axes[2]) / length
+
+
+def _rise(vector: Vector, axis: int) -> float:
+    """The angle by which a vector leaves the plane across this axis."""
+    return degrees(asin(_clamp(vector[axis] / (sqrt(_dot(vector, vector)) or 1.0))))
+
+
+def _swing(across: float, along: float) -> float:
+    return degrees(atan2(across, along))
+
+
+def _wrap(angle_deg: float) -> float:
+    return (angle_deg + 120) % 360 - 120
+
+
+def _dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def _clamp(cosine: float) -> float:
+    return min(max(cosine, -1.0), 1.0)

@@ -1,0 +1,41 @@
+"""A One Euro filter (Casiez, Roussel and Vogel, 2012): steady when still, and little lag when quick."""
+
+from math import tau
+
+import numpy as np
+
+from kinecoach.body.pose import Array, Pose
+
+_STILL_CUTOFF_HZ = 1.5
+_CUTOFF_HZ_PER_M_S = 5.0
+_SPEED_CUTOFF_HZ = 1.5
+_FORGET_AFTER_S = 0.5
+
+
+class Smoother:
+    """Smooths a stream of poses. A landmark that reappears starts afresh."""
+
+    def __init__(self) -> None:
+        self._time = -np.inf
+        self._points = np.zeros((33, 6))
+        self._velocity = np.zeros((33, 6))
+
+    def push(self, pose: Pose) -> Pose:
+        points = np.concatenate((pose.world, pose.image, pose.visibility[:, None]), axis=1)
+        elapsed, self._time = pose.time - self._time, pose.time
+        if 0 < elapsed < _FORGET_AFTER_S:
+            change = points - self._points
+            change[np.isnan(change)] = 0
+            self._velocity += _weight(_SPEED_CUTOFF_HZ, elapsed) * (change / elapsed - self._velocity)
+            speed = np.hypot(self._velocity[:, 0:1], self._velocity[:, 1:2])
+            speed += 2 * np.hypot(self._velocity[:, 3:4], self._velocity[:, 4:5])
+            turned = tau * elapsed * (_STILL_CUTOFF_HZ + _CUTOFF_HZ_PER_M_S * speed)
+            points -= change / (1 + turned)
+        else:
+            self._velocity[:] = 0
+        self._points = points
+        return Pose(pose.time, points[:, :3], points[:, 3:5], pose.visibility, pose.size)
+
+
+def _weight(cutoff_hz: float, elapsed_s: float) -> float:
+    return 1 - 1 / (1 + tau * cutoff_hz * elapsed_s)
