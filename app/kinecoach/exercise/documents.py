@@ -1,0 +1,121 @@
+"""Reading and writing exercise, programme and results files. They come from other people, so nothing is assumed."""
+
+import json
+import unicodedata
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from kinecoach.errors import InputError
+from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.programme import Programme
+from kinecoach.files import write_atomically
+from kinecoach.wording import _
+
+MAX_BYTES = 8 << 20
+MAX_DEPTH = 16
+
+Document = TypeVar("Document", bound=BaseModel)
+
+_KINDS = {
+    "kinecoach-exercise": _("an exercise"),
+    "kinecoach-programme": _("a programme"),
+    "kinecoach-results": _("a results file"),
+}
+
+
+def load_exercise(path: Path) -> Exercise:
+    return validate(Exercise, read_json(path), path)
+
+
+def load_programme(path: Path) -> Programme:
+    return validate(Programme, read_json(path), path)
+
+
+def save_document(document: BaseModel, path: Path) -> None:
+    write_atomically(path, (document.model_dump_json(indent=2) + "\n").encode())
+
+
+def read_bytes(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(max_bytes + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if len(content) > max_bytes:
+        raise InputError(_("{file}: too large: the limit is {size} MiB").format(file=path, size=max_bytes >> 20))
+    return content
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    return parse_json(read_bytes(path), path)
+
+
+def parse_json(content: bytes, source: Path | str) -> dict[str, Any]:
+    """A JSON object in UTF-8, -16 or -32, with or without a byte order mark, its text in composed form."""
+    try:
+        if not content.strip():
+            raise ValueError(_("the file is empty"))
+        data = _composed(json.loads(content, object_pairs_hook=_without_repeats), MAX_DEPTH)
+        if not isinstance(data, dict):
+            raise ValueError(_("not a Kinecoach file"))
+    except UnicodeError as error:
+        raise InputError(_("{file}: not UTF-8 text: save it again as UTF-8").format(file=source)) from error
+    except json.JSONDecodeError as error:
+        message = _("{file}: not valid JSON at line {line}, column {column}: {cause}")
+        raise InputError(message.format(file=source, line=error.lineno, column=error.colno, cause=error.msg)) from error
+    except RecursionError as error:
+        message = _("{file}: nested too deeply: the limit is {depth} levels")
+        raise InputError(message.format(file=source, depth=MAX_DEPTH)) from error
+    except ValueError as error:
+        raise InputError(f"{source}: {error}") from error
+    return data
+
+
+def validate(model: type[Document], data: dict[str, Any], source: Path | str) -> Document:
+    if "format" in model.model_fields:
+        _check_heading(model, data, source)
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise InputError(f"{source}: {explain(error)}") from error
+
+
+def explain(error: ValidationError) -> str:
+    """The first thing that is wrong, on one line that names the field."""
+    first = error.errors(include_url=False, include_input=False)[0]
+    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in first["loc"]).lstrip(".")
+    cause = _("no such field") if first["type"] == "extra_forbidden" else first["msg"].removeprefix("Value error, ")
+    line = f"{field}: {cause}" if field else cause
+    return "".join(letter if letter.isprintable() else " " for letter in line)
+
+
+def _check_heading(model: type[BaseModel], data: dict[str, Any], source: Path | str) -> None:
+    wanted, newest = (model.model_fields[name].default for name in ("format", "version"))
+    found, version = str(data.get("format", wanted)), data.get("version")
+    if found != wanted and found in _KINDS:
+        message = _("{file}: this is {found}, not {wanted}")
+        raise InputError(message.format(file=source, found=_KINDS[found], wanted=_KINDS[wanted]))
+    if found == wanted and isinstance(version, int | float) and version > newest:
+        raise InputError(_("{file}: made by a newer Kinecoach: update to open it").format(file=source))
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Keeping the last of two `limits` would silently drop the first."""
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields:
+            raise ValueError(_("the field {name!r} is given twice").format(name=name[:60]))
+        fields[name] = value
+    return fields
+
+
+def _composed(value: Any, depth: int) -> Any:
+    if isinstance(value, str):
+        return value if value.isascii() else unicodedata.normalize("NFC", value.encode().decode())
+    if isinstance(value, dict | list) and not depth:
+        raise RecursionError
+    if isinstance(value, dict):
+        return {_composed(name, 0): _composed(each, depth - 1) for name, each in value.items()}
+    return [_composed(each, depth - 1) for each in value] if isinstance(value, list) else value
