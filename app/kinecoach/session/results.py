@@ -1,0 +1,122 @@
+"""What a session hands over to be stored, each as it happens, and what it needs back from the records."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kinecoach.body.recording import Recording
+from kinecoach.engine.events import Repetition
+from kinecoach.exercise.format import Side
+from kinecoach.exercise.reference import WorkingSide
+
+Counting = Literal["camera", "timer", "own", "corrected"]
+SkipReason = Literal["pain", "tired", "too-hard", "no-room", "no-time", "other"]
+StopReason = Literal["hurts", "drop", "needs-help"]
+Ending = Literal["completed", "stopped", "pain", "warning-signs", "needs-help"]
+StandardTest = Literal["chair-stand", "five-times-sit-to-stand", "single-leg-stance"]
+
+
+@dataclass(frozen=True, slots=True)
+class SetKey:
+    """Which set. It is unique within a session."""
+
+    item: int  # the prescription's place in the programme, from 0; in free practice, the order of starting
+    exercise_id: str
+    side: Side
+    number: int  # from 1, on each side
+
+
+@dataclass(frozen=True, slots=True)
+class WarningSigns:
+    present: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Pain:
+    when: Literal["before", "during", "after"]
+    rating: int  # 0 to 10
+    over_limit: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """A repetition that the camera saw, whatever its verdict. Its times are those of its poses."""
+
+    set: SetKey
+    repetition: Repetition
+    poses: Recording  # as the camera gave them, from a little before its start
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """How a set stands. One comes whenever that changes, even after its end, and the latest is the truth."""
+
+    set: SetKey
+    count: int  # repetitions; 0 in a hold exercise
+    held_s: float  # 0 unless it is a hold exercise
+    counting: Counting
+    ended: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """What was left of an exercise, on both sides, was not done."""
+
+    set: SetKey  # the first set that was not finished
+    reason: SkipReason
+
+
+@dataclass(frozen=True, slots=True)
+class LimitNote:
+    """Each repetition that passes a limit gives one. A limit that could not be checked gives one for the set."""
+
+    set: SetKey
+    measure: str
+    what: Literal["passed", "unseen"]
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """A break worth the therapist's notice. The session may still have gone on."""
+
+    set: SetKey | None
+    reason: StopReason  # "Stop, it hurts"; a sudden drop; no answer, or no, to "Are you all right?"
+
+
+@dataclass(frozen=True, slots=True)
+class TestOutcome:
+    test: StandardTest
+    side: WorkingSide  # the standing leg in the single-leg stance, which gives one outcome for each
+    value: float | None  # stands in the chair stand, else seconds; None when it could not be done
+    trials: tuple[float, ...] = ()  # each try of the single-leg stance, of which `value` is the best
+    used_arms: bool = False
+    counting: Counting = "camera"
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """The last result. A session without one was cut short, and can be resumed."""
+
+    ending: Ending
+    active_s: float  # since it began or was resumed, without sleep
+
+
+Result = WarningSigns | Pain | Attempt | Tally | Skip | LimitNote | Stop | TestOutcome | End
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    """What was stored of a session that was cut short."""
+
+    tallies: tuple[Tally, ...] = ()  # the latest for each set
+    skips: tuple[Skip, ...] = ()
+    pain_before: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LastTime:
+    """An exercise in the latest earlier session that had it, so that the summary can say what improved."""
+
+    exercise_id: str
+    side: WorkingSide  # as in Repetition.side
+    peak_deg: float | None  # the median over the counted repetitions
+    score: float | None  # their mean

@@ -1,0 +1,87 @@
+"""What a session gives its screen. Every text is translated, and plain."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kinecoach.body.pose import Pose
+from kinecoach.engine.events import CueKind, Update
+from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.goal import Goal
+from kinecoach.exercise.reference import WorkingSide
+from kinecoach.session.results import Counting, Result
+
+Stage = Literal[
+    "warning-signs",
+    "pain",  # the choices are "0" to "10"
+    "question",  # any other
+    "demonstration",
+    "setup",
+    "countdown",
+    "exercise",
+    "test",
+    "rest",
+    "watching",  # for an exercise to recognise
+    "away",  # out of the picture, and waited for
+    "paused",
+    "advice",  # no exercise today, and whom to call
+    "summary",
+    "finished",  # the screen may close
+]
+# Guidance is what the session itself says: instructions, questions and the choices.
+SpeechKind = CueKind | Literal["guidance"]
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    text: str
+    kind: SpeechKind = "guidance"
+    interrupts: bool = False  # whatever is being said no longer matters
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A button. Its key is a command."""
+
+    key: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Demonstrator:
+    """The drawn figure stands as `Reference(exercise, side, goal).angles(at)`."""
+
+    exercise: Exercise
+    side: WorkingSide
+    goal: Goal
+    at: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    stage: Stage
+    title: str = ""  # the exercise or the question, in a few words
+    detail: str = ""  # such as "Set 1 of 3, left side"
+    lines: tuple[str, ...] = ()  # instructions, advice or the summary, in full
+    figure: str = ""  # the one large number: a count, seconds or a countdown
+    figure_note: str = ""  # under it, such as "of 10"
+    caption: str = ""  # what is being said, kept long enough to read
+    caption_kind: SpeechKind = "guidance"
+    choices: tuple[Choice, ...] = ()
+    highlighted: str | None = None  # the key of the choice that a press or a wave would take
+    hand: float = 0.0  # how far the raised-hand gesture has come, from 0 to 1
+    progress: float = 0.0  # through the whole session, from 0 to 1
+    demonstrator: Demonstrator | None = None
+    pose: Pose | None = None  # for the skeleton; None without a camera
+    missing: tuple[str, ...] = ()  # landmarks that set-up is asking to see
+    update: Update | None = None  # while the camera is coaching: deviations, the leading angle and its band
+    last_score: float | None = None
+    counting: Counting | None = None  # during a set
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The answer to each pose, tick or command: store the results, say the speech, draw the view."""
+
+    view: View
+    speech: tuple[Speech, ...] = ()
+    results: tuple[Result, ...] = ()
