@@ -1,0 +1,60 @@
+"""Questions that must be answered before going on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_documents_path
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from kinecoach.errors import InputError
+from kinecoach.ui.widgets import Button, Kind, tell
+from kinecoach.wording import _
+
+
+def ask(parent: QWidget, question: str, *answers: tuple[str, Kind]) -> int | None:
+    """Which answer was chosen, or None for Cancel, which is also what Enter and Escape mean."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("Kinecoach")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(question)
+    buttons = [Button(text, kind=kind) for text, kind in answers]
+    for button in buttons:
+        box.addButton(button, QMessageBox.ButtonRole.AcceptRole)
+    cancel = Button(_("Cancel"))
+    box.addButton(cancel, QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(cancel)
+    box.exec()
+    box.deleteLater()
+    return next((index for index, button in enumerate(buttons) if button is box.clickedButton()), None)
+
+
+def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name, _kind = QFileDialog.getOpenFileName(parent, title, str(user_documents_path()), kinds)
+    return Path(name) if name else None
+
+
+def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+    """`name` is a suggestion, with its suffix. It may hold a person's name, so it is made safe here."""
+    safe = "".join(letter if letter.isalnum() or letter in " -_." else "_" for letter in name).lstrip(". ")
+    dialog = QFileDialog(parent, title, str(user_documents_path()), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(safe).suffix)
+    dialog.selectFile(safe)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return Path(dialog.selectedFiles()[0]) if accepted else None
+
+
+def video_kinds() -> str:
+    return _("Videos") + " (*.mp4 *.mov *.avi *.webm *.mkv *.m4v);;" + _("All files") + " (*)"
+
+
+@contextmanager
+def telling_errors(widget: QWidget) -> Iterator[None]:
+    """Bad input inside this block ends it, and is shown in the banner."""
+    try:
+        yield
+    except InputError as error:
+        tell(widget, str(error), "danger")
