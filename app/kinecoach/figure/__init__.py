@@ -1,0 +1,1 @@
+"""The drawn figure and the skeleton overlay."""

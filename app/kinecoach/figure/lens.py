@@ -1,0 +1,53 @@
+"""The pinhole camera that watches the room."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+from kinecoach.body.landmarks import INDEX
+from kinecoach.body.pose import Array, Pose
+
+Framing = Literal["whole", "upper"]
+
+DISTANCE_M = 3.2
+_EYE_HEIGHT_M = 0.9
+_MARGIN_M = np.array([0.2, 0.2])
+_HIPS = [INDEX["left_hip"], INDEX["right_hip"]]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lens:
+    """A level camera, which frames by zooming and shifting so that upright things stay upright."""
+
+    size: tuple[int, int]
+    pixels_per_m: float  # at the middle of the room
+    axis_px: Array  # where it points
+
+    @classmethod
+    def framing(cls, bodies: Array, size: tuple[int, int], framing: Framing = "whole") -> Self:
+        """One that holds all these sets of landmarks, or all down to their hips."""
+        flat = cls(size, 1.0, np.zeros(2)).project(bodies[:, : _HIPS[1] + 1] if framing == "upper" else bodies)
+        low, high = flat.min(axis=(0, 1)) - _MARGIN_M, flat.max(axis=(0, 1)) + _MARGIN_M
+        scale = float((size / (high - low)).min())
+        return cls(size, scale, np.array(size) / 2 - (low + high) / 2 * scale)
+
+    @property
+    def half_width_m(self) -> float:
+        """From the middle of the room to the further edge of the picture."""
+        return float(max(self.axis_px[0], self.size[0] - self.axis_px[0])) / self.pixels_per_m
+
+    def scale(self, points: Array) -> Array:
+        """Pixels to a metre at each point."""
+        return self.pixels_per_m * DISTANCE_M / (DISTANCE_M + points[..., 2])
+
+    def project(self, points: Array) -> Array:
+        return self.axis_px + (points[..., :2] + (0, _EYE_HEIGHT_M)) * self.scale(points)[..., None]
+
+    def pose(self, time_s: float, points: Array) -> Pose:
+        """What a perfect pose model would report."""
+        image = self.project(points) / self.size
+        inside = (np.abs(image - 0.5) <= 0.5).all(axis=1)
+        if not inside[INDEX["nose"]]:
+            return Pose.absent(time_s, self.size)
+        return Pose(time_s, points - points[_HIPS].mean(axis=0), image, np.where(inside, 1.0, 0.05), self.size)

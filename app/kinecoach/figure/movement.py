@@ -1,0 +1,78 @@
+"""Angles over time: one repetition, and walking."""
+
+from math import cos, pi, sin
+
+import numpy as np
+
+from kinecoach.body.measures import MEASURES, Angles
+from kinecoach.exercise.format import PEAK_AT, Acting, Mistake
+from kinecoach.exercise.reference import Reference
+from kinecoach.figure.script import Rep
+
+_RUSHED_SHARE = 0.25
+_SHORTEST_PHASE_S = 0.1
+_FADE_S = 0.25
+_STRIDE_S = 1.2
+
+
+class Movement:
+    """A scripted repetition of a reference."""
+
+    def __init__(self, reference: Reference, rep: Rep) -> None:
+        self._reference, self._rep = reference, rep
+        mistakes = {mistake.name: mistake for mistake in reference.exercise.mistakes}
+        mistake: Mistake | None = None if rep.mistake is None else mistakes[rep.mistake]
+        self._acting = mistake.acting if mistake else Acting()
+        self._mistake_deg = reference.on_side(self._acting.offsets_deg)
+        self.offsets_deg = reference.on_side(dict(rep.offsets_deg))
+        rushed = mistake.rushed if mistake else None
+        self._out_s, self._back_s = (
+            max(reference.seconds(phase) / rep.tempo * (_RUSHED_SHARE if phase == rushed else 1), _SHORTEST_PHASE_S)
+            for phase in ("out", "back")
+        )
+        self.top_start_s = self._out_s + rep.pause_s
+        self.top_end_s = self.top_start_s + (reference.seconds("top") if rep.hold_s is None else rep.hold_s)
+        self.seconds = self.top_end_s + self._back_s
+
+    def at(self, elapsed_s: float) -> float:
+        if elapsed_s > self.top_end_s:
+            return PEAK_AT + ease((elapsed_s - self.top_end_s) / self._back_s) / 2
+        paused_s = min(max(elapsed_s - self._out_s / 2, 0), self._rep.pause_s)
+        return ease((elapsed_s - paused_s) / self._out_s) / 2
+
+    def angles(self, elapsed_s: float) -> Angles:
+        reference, at = self._reference, self.at(elapsed_s)
+        height = 1 - abs(at - PEAK_AT) / PEAK_AT
+        progress = reference.first + (reference.reach - reference.first) * height * self._rep.range * self._acting.range
+        angles = dict(zip(MEASURES, reference.expected(progress, at > PEAK_AT).tolist(), strict=True))
+        for name, degrees in self._mistake_deg.items():
+            angles[name] += degrees * (1 - height if self._acting.from_start else height)
+        for name, degrees in self.offsets_deg.items():
+            angles[name] += degrees * self._offset_share(elapsed_s, height)
+        return angles
+
+    def _offset_share(self, elapsed_s: float, height: float) -> float:
+        if self._rep.during is None:
+            return height
+        start_s, end_s = (share * self.seconds for share in self._rep.during)
+        return within(elapsed_s, start_s, end_s)
+
+
+def ease(share: float) -> float:
+    """From 0 to 1, starting and stopping gently."""
+    return (1 - cos(pi * min(max(share, 0), 1))) / 2
+
+
+def within(time_s: float, start_s: float, end_s: float) -> float:
+    """1 inside a span and 0 outside it, passing a half at its edges."""
+    return ease(min(time_s - start_s, end_s - time_s) / _FADE_S + 0.5)
+
+
+def walking(elapsed_s: float) -> Angles:
+    angles = {"shoulder_plane": 90.0, "elbow_flexion": 15.0}
+    for side, phase in (("left", 0), ("right", pi)):
+        stride = 2 * pi * elapsed_s / _STRIDE_S + phase
+        angles[f"{side}_hip_flexion"] = 6 + 19 * sin(stride)
+        angles[f"{side}_knee_flexion"] = 5 + 45 * float(np.clip(cos(stride + 0.5), 0, 1)) ** 2
+        angles[f"{side}_shoulder_elevation"] = -15 * sin(stride)
+    return angles
