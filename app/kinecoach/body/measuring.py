@@ -1,7 +1,8 @@
 """Poses in, clinical measures out, each with how far it can be trusted."""
 
+from cmath import phase
 from dataclasses import dataclass
-from math import acos, asin, atan2, cos, degrees, exp, hypot, isnan, nan, radians, sin, sqrt
+from math import acos, asin, atan2, cos, degrees, exp, hypot, nan, radians, sqrt
 
 import numpy as np
 
@@ -22,7 +23,10 @@ from kinecoach.body.smoothing import Smoother
 PICTURE_PLANE_DEG = 6.0
 DEPTH_DEG = 18.0
 _UNUSABLE_DEG = 60.0
-_FACING_S = 0.5
+_GLIMPSED = 0.25  # a landmark this visible is worth following, though not worth judging
+_FACING_S, _TURNING_S = 2.5, 0.25
+# No joint goes past these, so such a reading is the pose model's mistake.
+_POSSIBLE_DEG = {"knee_flexion": (-30, 175), "hip_flexion": (-70, 175), "knee_drift": (-70, 70)}
 
 
 def _spans(*ends: tuple[str, str]) -> Array:
@@ -44,6 +48,7 @@ _SEGMENTS = _spans(
     *((f"{side}_{near}", f"{side}_{far}") for side in LIMB_SIDES for near, far in _LIMB_SPANS),
 )
 _NEEDS = np.array([[name in measure.needs for name in NAMES] for measure in MEASURES.values()], dtype=float)
+_LEAST, _MOST = np.array([_POSSIBLE_DEG.get(each.kind, (-360, 360)) for each in MEASURES.values()]).T
 _SHOULDERS = [INDEX["left_shoulder"], INDEX["right_shoulder"]]
 
 # A measure's degrees; how far its axis points at the camera (1 is the picture plane); its lever (0 is singular).
@@ -68,32 +73,46 @@ class Gauge:
 
     def __init__(self) -> None:
         self._smoother = Smoother()
-        self._across = 0j
-        self._time = -np.inf
+        self._facing = _Facing()
 
     def read(self, pose: Pose) -> Reading:
         pose = self._smoother.push(pose)
-        seen = pose.seen
+        glimpsed = (pose.visibility >= _GLIMPSED) & pose.in_picture
         segments = _SEGMENTS @ np.where(np.isnan(pose.world), 0, pose.world)
-        if not seen[_SHOULDERS].any() or not segments[0].any():
+        if not glimpsed[_SHOULDERS].any() or not segments[0].any():
             unseen = np.full(len(MEASURES), nan)
             return Reading(pose, unseen, unseen, nan)
-        yaw_deg = self._facing(segments, pose.time)
+        yaw_deg, turn_deg = self._facing.push(segments[1], segments[2], pose.time)
         axes = body_axes(_square_on(yaw_deg))
-        value, in_plane, lever = np.array(_estimate((segments @ axes.T).tolist(), axes[:, 2].tolist())).T
-        variance = PICTURE_PLANE_DEG**2 + (DEPTH_DEG**2 - PICTURE_PLANE_DEG**2) * (1 - in_plane**2)
+        value, in_plane, lever = np.array(_estimate((segments @ axes.T).tolist(), axes[:, 2].tolist(), turn_deg)).T
+        variance = DEPTH_DEG**2 - (DEPTH_DEG**2 - PICTURE_PLANE_DEG**2) * in_plane**2
         uncertainty = np.sqrt(variance) / np.maximum(lever, 0.01)
-        uncertainty *= 1 + np.minimum(_NEEDS @ np.maximum(0.8 - pose.visibility, 0), 0.5)
-        hidden = (_NEEDS @ ~seen > 0) | (uncertainty > _UNUSABLE_DEG)
+        hidden = (_NEEDS @ ~glimpsed > 0) | (uncertainty > _UNUSABLE_DEG) | (value < _LEAST) | (value > _MOST)
+        uncertainty *= 1 + 4 * np.minimum(_NEEDS @ np.maximum(0.8 - pose.visibility, 0), 0.5)
         value[hidden] = uncertainty[hidden] = nan
         return Reading(pose, value, uncertainty, yaw_deg)
 
-    def _facing(self, segments: Array, time: float) -> float:
-        """People turn slowly, and the depth that shows it is noisy, so this is smoothed more than the rest."""
-        x, _, z = (segments[1] + segments[2]).tolist()
-        self._across += (complex(x, -z) - self._across) * (1 - exp((self._time - time) / _FACING_S))
+
+class _Facing:
+    """Which way someone stands. It follows slowly, so a twist of the trunk is not taken for turning round."""
+
+    def __init__(self) -> None:
+        # The lines across the shoulders and the hips, seen from above.
+        self._shoulders = self._hips = 0j
+        self._time = self._since = -np.inf
+
+    def push(self, shoulders: Array, hips: Array, time: float) -> tuple[float, float]:
+        """The body's yaw, and how far the shoulders are turned from the hips, in degrees."""
+        across_shoulders, across_hips = complex(shoulders[0], -shoulders[2]), complex(hips[0], -hips[2])
+        turned_round = abs(phase(across_hips * self._hips.conjugate())) > radians(65)
+        if turned_round or time - self._time > _FACING_S:
+            self._since = time
+        memory_s = min(_TURNING_S + (time - self._since) / 2, _FACING_S)
+        weight = 1 - exp((self._time - time) / memory_s)
+        self._shoulders += (across_shoulders - self._shoulders) * weight
+        self._hips += (across_hips - self._hips) * weight
         self._time = time
-        return degrees(atan2(self._across.imag, self._across.real))
+        return degrees(phase(self._shoulders + self._hips)), -degrees(phase(across_shoulders * self._hips.conjugate()))
 
 
 def _square_on(yaw_deg: float) -> float:
@@ -103,18 +122,17 @@ def _square_on(yaw_deg: float) -> float:
     return square + off * min(max(abs(off) / 15 - 1, 0), 1)
 
 
-def _estimate(segments: list[Vector], depth: Vector) -> list[_Estimate]:
+def _estimate(segments: list[Vector], depth: Vector, turn_deg: float) -> list[_Estimate]:
     """`segments` and `depth`, the camera's line of sight, are in body axes."""
-    trunk, shoulders, hips, *necks = segments[:5]
+    trunk, _shoulders, hips, *necks = segments[:5]
     lean, side_lean = _swing(trunk[2], trunk[1]), _rise(trunk, 0)
     axes = trunk_axes(lean, side_lean).tolist()
     sagittal, frontal = abs(depth[0]), abs(depth[2])
     upright = abs(cos(radians(lean)))
-    turn = degrees(atan2(-_dot(shoulders, axes[2]), _dot(shoulders, axes[0])) - atan2(-hips[2], hips[0]))
     found = {
         "trunk_lean": (lean, sagittal, 1.0),
         "trunk_side_lean": (side_lean, frontal * upright, 1.0),
-        "trunk_rotation": ((turn + 180) % 360 - 180, 0.0, 1.0),
+        "trunk_rotation": (turn_deg, 0.0, 1.0),
         "pelvic_tilt": (_rise(hips, 1), frontal, 1.0),
     }
     torso = sqrt(_dot(trunk, trunk))

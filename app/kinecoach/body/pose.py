@@ -40,10 +40,14 @@ class Pose:
         return self.image * self.size
 
     @property
+    def in_picture(self) -> NDArray[np.bool_]:
+        inside = np.abs(self.image - 0.5) <= 0.5 + _EDGE_MARGIN
+        return np.asarray(inside[:, 0] & inside[:, 1])
+
+    @property
     def seen(self) -> NDArray[np.bool_]:
         """Which landmarks are visible and inside the picture."""
-        inside = np.abs(self.image - 0.5) <= 0.5 + _EDGE_MARGIN
-        return np.asarray((self.visibility >= VISIBLE) & inside[:, 0] & inside[:, 1])
+        return (self.visibility >= VISIBLE) & self.in_picture
 
     def mirrored(self) -> Self:
         """The same movement, done with the other side."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kinecoach.body.landmarks import opposite
 from kinecoach.body.measures import MEASURES, POSITION, Angles, Direction, complete, mirror, sided, spell_out
@@ -61,12 +62,12 @@ class Reference:
             return mirror(angles)
         return angles | {twin: value for name, value in angles.items() for twin in self._twin(name)}
 
-    def expected(self, progress: float, returning: bool = False) -> Array:
-        """Every measure, in the order of MEASURES, at this progress through the unprescribed movement."""
-        return _between_steps(self._angles[int(returning)], progress)
+    def expected(self, progress: ArrayLike, returning: ArrayLike = False) -> Array:
+        """Every measure, in the order of MEASURES, at this progress (or these) through the unprescribed movement."""
+        return _look_up(self._angles, progress, returning)
 
-    def spread(self, progress: float, returning: bool = False) -> Array:
-        return _between_steps(self._spreads[int(returning)], progress)
+    def spread(self, progress: ArrayLike, returning: ArrayLike = False) -> Array:
+        return _look_up(self._spreads, progress, returning)
 
     def progress(self, at: float) -> float:
         """`at` runs from 0 to 1 over the prescribed repetition, with its peak at 0.5."""
@@ -145,7 +146,8 @@ def _resample(progress: list[float], rows: Array) -> Array:
     return np.array([np.interp(_PROGRESS, progress, column) for column in rows.T]).T
 
 
-def _between_steps(table: Array, progress: float) -> Array:
-    step = min(max(progress * _STEPS, 0), len(table) - 1.001)
-    below = int(step)
-    return np.asarray(table[below] + (table[below + 1] - table[below]) * (step - below))
+def _look_up(tables: Array, progress: ArrayLike, returning: ArrayLike) -> Array:
+    step = np.minimum(np.maximum(np.multiply(progress, _STEPS), 0), 2 * _STEPS - 0.001)
+    way, below = np.asarray(returning, dtype=int), step.astype(int)
+    lower = tables[way, below]
+    return np.asarray(lower + (tables[way, below + 1] - lower) * (step - below)[..., None])
