@@ -15,21 +15,21 @@ from kinecoach.exercise.goal import Goal, Limit
 from kinecoach.wording import _
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-StandardTest = Literal["chair-stand", "five-sit-to-stand", "single-leg-stance"]
+StandardTest = Literal["chair-stand", "five-times-sit-to-stand", "single-leg-stance"]
 Sex = Literal["female", "male"]
 
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 TEST_EXERCISES: dict[StandardTest, str] = {
     "chair-stand": "sit-to-stand",
-    "five-sit-to-stand": "sit-to-stand",
+    "five-times-sit-to-stand": "sit-to-stand",
     "single-leg-stance": "single-leg-stance",
 }
 TEST_NAMES: dict[StandardTest, str] = {
     "chair-stand": _("30-second chair stand"),
-    "five-sit-to-stand": _("Five times sit-to-stand"),
+    "five-times-sit-to-stand": _("Five times sit-to-stand"),
     "single-leg-stance": _("Single-leg stance test"),
 }
-_TEST_SECONDS: dict[StandardTest, float] = {"chair-stand": 30, "five-sit-to-stand": 20, "single-leg-stance": 180}
+_TEST_SECONDS: dict[StandardTest, float] = {"chair-stand": 30, "five-times-sit-to-stand": 20, "single-leg-stance": 180}
 # Watching the demonstration and getting into position; and the questions before and after a session.
 _SET_UP_S = 40
 _QUESTIONS_S = 45
@@ -182,18 +182,33 @@ def _is_on(measure: str, side: str) -> bool:
     return MEASURES[measure].side in ("", side)
 
 
-class Programme(_Period):
-    format: Literal["kinecoach-programme"] = "kinecoach-programme"
-    version: Literal[1] = 1
+class Plan(_Period):
+    """A programme without its exercises, which is enough for a calendar and much quicker to read."""
+
     name: Name
     issued: Moment = Field(default_factory=lambda: datetime.now(UTC))  # a later one replaces an earlier
-    patient: Patient | None = None  # None in an example, which anyone may take
     example: bool = False  # for a therapist to adapt: not prescribed to anyone
+    pain_limit: Pain = 5  # a rating above it ends the session
+    prescriptions: tuple[Prescription, ...] = Field(min_length=1, max_length=60)
+
+    def items_due(self, day: date) -> list[int]:
+        """The places of the prescriptions due that day. Each is to be done `times_a_day` times."""
+        return [item for item, each in enumerate(self.prescriptions) if each.is_due(day)] if self.covers(day) else []
+
+    def due_on(self, day: date) -> tuple[Prescription, ...]:
+        return tuple(self.prescriptions[item] for item in self.items_due(day))
+
+
+class _Heading(Model):
+    format: Literal["kinecoach-programme"] = "kinecoach-programme"
+    version: Literal[1] = 1
+    patient: Patient | None = None  # None in an example, which anyone may take
     therapist: Sentence = ""
     contact: Sentence = ""  # how to reach the therapist
     notes: Paragraph = ""
-    pain_limit: Pain = 5  # a rating above it ends the session
-    prescriptions: tuple[Prescription, ...] = Field(min_length=1, max_length=60)
+
+
+class Programme(Plan, _Heading):  # in this order, so that the heading comes first in the file
     exercises: tuple[Exercise, ...] = Field(min_length=1, max_length=60)
 
     def exercise_of(self, prescription: Prescription) -> Exercise:
@@ -201,10 +216,6 @@ class Programme(_Period):
 
     def name_of(self, prescription: Prescription) -> str:
         return TEST_NAMES[prescription.test] if prescription.test else self.exercise_of(prescription).name
-
-    def due_on(self, day: date) -> tuple[Prescription, ...]:
-        """In the prescribed order; each is to be done `times_a_day` times."""
-        return tuple(each for each in self.prescriptions if each.is_due(day)) if self.covers(day) else ()
 
     def duration_s(self, prescriptions: Iterable[Prescription]) -> float:
         """About how long a session of these takes."""
