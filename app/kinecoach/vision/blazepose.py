@@ -61,6 +61,7 @@ class Region:
 class Sighting:
     pose: Pose
     region: Region  # where to look in the next frame
+    clarity: float  # the heat at the ten clearest landmarks, from 0 to 1
 
 
 class BlazePose:
@@ -69,11 +70,9 @@ class BlazePose:
         self._detector = _load("pose_detector.onnx")
         self._landmarks = _load("pose_landmarks.onnx")
 
-    def detect(self, picture: Picture) -> list[Region]:
-        """Where people may be, the likeliest first."""
-        width, height = size_of(picture)
-        whole = Region(complex(width, height) / 2, max(width, height))
-        letterbox = whole.cut(picture, _DETECTOR_SIDE, cv2.BORDER_CONSTANT)
+    def detect(self, picture: Picture, view: Region) -> list[Region]:
+        """Where in `view` people may be, the likeliest first."""
+        letterbox = view.cut(picture, _DETECTOR_SIDE, cv2.BORDER_CONSTANT)
         boxes, logits = self._detector.run(["boxes", "scores"], {"picture": letterbox[None]})
         likely = np.flatnonzero(logits > 0)
         scores, boxes = _sigmoid(logits.ravel()[likely]), boxes[0, likely].astype(np.float64)
@@ -83,7 +82,7 @@ class BlazePose:
         while len(scores):
             same = _overlap(points, points[scores.argmax()]) > _SAME_FACE_OVERLAP
             same[scores.argmax()] = True
-            hips, top = whole.locate(np.average(points[same, 2:], axis=0, weights=scores[same]) / _DETECTOR_SIDE)
+            hips, top = view.locate(np.average(points[same, 2:], axis=0, weights=scores[same]) / _DETECTOR_SIDE)
             regions.append(Region.around(hips, top))
             points, scores = points[~same], scores[~same]
         return regions
@@ -96,14 +95,15 @@ class BlazePose:
         if presence.item() < 0.5:
             return None
         points = points.reshape(-1, 5)[:_POINTS].astype(np.float64)
-        pixels = region.locate(_refined(points[:, :2] / _CROP_SIDE, heat[0]))
+        fractions, peaks = _refined(points[:, :2] / _CROP_SIDE, heat[0])
+        pixels = region.locate(fractions)
         world = world.reshape(-1, 3)[:_LANDMARKS].astype(np.float64)
         turned = (world[:, 0] + 1j * world[:, 1]) * cmath.rect(1, cmath.phase(region.across))
         world[:, 0], world[:, 1] = turned.real, turned.imag
         size = size_of(picture)
         image = pixels[:_LANDMARKS].view(np.float64).reshape(-1, 2) / size
         pose = Pose(time_s, world, image, _sigmoid(points[:_LANDMARKS, 3]), size)
-        return Sighting(pose, Region.around(*pixels[_LANDMARKS:].tolist()))
+        return Sighting(pose, Region.around(*pixels[_LANDMARKS:].tolist()), np.sort(peaks[:_LANDMARKS])[-10:].mean())
 
 
 def _load(name: str) -> onnxruntime.InferenceSession:
@@ -115,16 +115,17 @@ def _load(name: str) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(MODELS / name, options, providers=["CPUExecutionProvider"])
 
 
-def _refined(fractions: Array, heat: NDArray[np.float32]) -> NDArray[np.complex128]:
-    """Move each point to the centre of the heat around it, where that heat is confident."""
+def _refined(fractions: Array, heat: NDArray[np.float32]) -> tuple[NDArray[np.complex128], Array]:
+    """Move each point to the centre of the heat around it, where that heat is confident. Also gives each peak."""
     cells = (fractions * _HEAT_SIDE).astype(int)[:, :, None] + _HEAT_WINDOW
     inside = (cells >= 0) & (cells < _HEAT_SIDE)
     columns, rows = cells[:, 0, None, :], cells[:, 1, :, None]
     weights = _sigmoid(heat[np.arange(_POINTS)[:, None, None], rows % _HEAT_SIDE, columns % _HEAT_SIDE])
     weights *= inside[:, 0, None, :] & inside[:, 1, :, None]
-    confident = (weights.max(axis=(1, 2)) >= 0.5) & inside[:, :, len(_HEAT_WINDOW) // 2].all(axis=1)
+    peaks = weights.max(axis=(1, 2))
+    confident = (peaks >= 0.5) & inside[:, :, len(_HEAT_WINDOW) // 2].all(axis=1)
     centres = (weights * (columns + 1j * rows)).sum(axis=(1, 2)) / (weights.sum(axis=(1, 2)) + 1e-9)
-    return np.where(confident, centres / _HEAT_SIDE, fractions[:, 0] + 1j * fractions[:, 1])
+    return np.where(confident, centres / _HEAT_SIDE, fractions[:, 0] + 1j * fractions[:, 1]), peaks
 
 
 def _overlap(faces: NDArray[np.complex128], face: NDArray[np.complex128]) -> Array:

@@ -1,6 +1,8 @@
 """Staying on one person, known by the colours of their clothes, and finding them again."""
 
+import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,8 +15,12 @@ from kinecoach.vision.frame import Picture, size_of
 _ALIKE = 0.55  # likeness above which someone is taken for the person followed
 _MUCH_MORE_ALIKE = 0.15
 _WAIT_S = 1.5  # how long a passer-by may hide the person before whoever is there is followed
+_NEARBY = 0.4  # how far they may have gone meanwhile, in widths of their region
 _MEMORY_S = 3.0  # how quickly the remembered colours follow the light and the person's turning
 _STRANGER_MEMORY_S = 30.0
+# The network's own presence score stays near 1 on a table's leg, but the heat there stays under this.
+_CLEAR = 0.56
+_UNCLEAR_S = 1.0
 _SEARCH_EVERY_S = 0.1
 _MOST_PEOPLE = 4
 _LEVELS = 4
@@ -28,23 +34,26 @@ class _Person:
 
 
 class Follower:
+    """Starts with the largest, most central person. The detector runs only while they are lost or in doubt."""
+
     def __init__(self, networks: BlazePose) -> None:
         self._networks = networks
         self._colours: Array | None = None
-        self._region: Region | None = None  # whoever was in the last frame
-        self._known_region: Region | None = None  # where the person was last recognised
-        self._known_s = self._search_s = self._last_s = -math.inf
+        self._region: Region | None = None
+        self._known_s = self._clear_s = self._search_s = self._last_s = -math.inf
+        self._close_ups = itertools.cycle((0.5, 0.0, 0.5, 1.0))
 
     def estimate(self, picture: Picture, time_s: float) -> Pose:
         waiting = time_s - self._known_s < _WAIT_S
-        region = self._known_region if waiting else self._region
-        person = self._look(picture, region, time_s) if region else None
+        person = self._look(picture, self._region, time_s) if self._region else None
+        if person and person.sighting.clarity < _CLEAR and time_s - self._clear_s > _UNCLEAR_S:
+            person = None
         if (person is None or person.likeness < _ALIKE) and time_s >= self._search_s:
             self._search_s = time_s + _SEARCH_EVERY_S * (1 if waiting or person is None else 5)
-            person = self._search(picture, time_s, person)
-        self._region = person.sighting.region if person else None
+            person = self._search(picture, time_s, person, self._region if waiting else None) or person
         elapsed_s, self._last_s = time_s - self._last_s, time_s
         if person is None or (waiting and person.likeness < _ALIKE):
+            self._region = self._region if waiting else None
             return Pose.absent(time_s, size_of(picture))
         self._remember(person, time_s, elapsed_s)
         return person.sighting.pose
@@ -60,35 +69,47 @@ class Follower:
         likeness = 1.0 if self._colours is None else float(np.sqrt(colours * self._colours).sum())
         return _Person(sighting, colours, likeness)
 
-    def _search(self, picture: Picture, time_s: float, current: _Person | None) -> _Person | None:
-        looks = (self._look(picture, region, time_s) for region in self._networks.detect(picture)[:_MOST_PEOPLE])
-        people = [person for person in looks if person]
-        if current:
-            people = [person for person in people if person.likeness > current.likeness + _MUCH_MORE_ALIKE]
-        if not people:
-            return current
-        known = [person for person in people if person.likeness >= _ALIKE]
-        if known and self._colours is not None:
-            best = max(known, key=lambda person: person.likeness)
-        else:
-            best = max(people, key=lambda person: _prominence(person.sighting))
-        # The detector frames people roughly; a second look is as good as a tracked frame.
-        return self._look(picture, best.sighting.region, time_s) or current
+    def _search(self, picture: Picture, time_s: float, current: _Person | None, near: Region | None) -> _Person | None:
+        """Someone more like the person followed than `current` is."""
+        least = current.likeness + _MUCH_MORE_ALIKE if current else 0.0
+        for view in self._views(picture):
+            regions = self._networks.detect(picture, view)
+            if near:
+                regions = [found for found in regions if abs(found.centre - near.centre) < _NEARBY * abs(near.across)]
+            looks = (self._look_closely(picture, region, time_s) for region in regions[:_MOST_PEOPLE])
+            if people := [person for person in looks if person and person.likeness >= least]:
+                return max(people, key=_claim)
+        return None
+
+    def _views(self, picture: Picture) -> Iterator[Region]:
+        """The whole picture, then one square of it, because the detector misses small faces."""
+        width, height = size_of(picture)
+        yield Region(complex(width, height) / 2, max(width, height))
+        side = min(width, height)
+        yield Region(complex(side, side) / 2 + next(self._close_ups) * complex(width - side, height - side), side)
+
+    def _look_closely(self, picture: Picture, region: Region, time_s: float) -> _Person | None:
+        """The detector frames people roughly; a second look is as good as a tracked frame."""
+        glance = self._networks.look(picture, region, time_s)
+        person = self._look(picture, glance.region, time_s) if glance else None
+        return person if person and person.sighting.clarity >= _CLEAR else None
 
     def _remember(self, person: _Person, time_s: float, elapsed_s: float) -> None:
-        known = person.likeness >= _ALIKE
-        if known:
-            self._known_s, self._known_region = time_s, person.sighting.region
-        if self._colours is None:
-            self._colours = person.colours
+        self._region = person.sighting.region
+        if person.sighting.clarity >= _CLEAR:
+            self._clear_s = time_s
+        if known := person.likeness >= _ALIKE:
+            self._known_s = time_s
+        remembered = person.colours if self._colours is None else self._colours
         share = min(1.0, elapsed_s / (_MEMORY_S if known else _STRANGER_MEMORY_S))
-        self._colours = self._colours + share * (person.colours - self._colours)
+        self._colours = remembered + share * (person.colours - remembered)
 
 
-def _prominence(sighting: Sighting) -> float:
-    """Large and central."""
-    off_centre = abs(sighting.region.centre.real / sighting.pose.size[0] - 0.5)
-    return abs(sighting.region.across) * (1 - off_centre)
+def _claim(person: _Person) -> tuple[float, float]:
+    """First the one most like the person followed; among strangers, the largest and most central."""
+    region = person.sighting.region
+    off_centre = abs(region.centre.real / person.sighting.pose.size[0] - 0.5)
+    return max(person.likeness, _ALIKE), abs(region.across) * (1 - off_centre)
 
 
 def _cloth_samples() -> Array:

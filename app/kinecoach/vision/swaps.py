@@ -40,24 +40,28 @@ class SwapMender:
         self._swapped_since: dict[_Pair, float] = {}
 
     def mend(self, pose: Pose) -> Pose:
-        if not pose.present:
-            return pose
-        last = self._last
-        if last is not None and pose.time - last.time < _MOMENT_S:
-            before = _points(last)
-            shoulders, hips = before[_PAIRS[0].telling].reshape(2, 2).sum(axis=1) / 2
-            jump = abs(shoulders - hips) * (_LEAST_JUMP_TORSOS + _FASTEST_TORSOS_PER_S * (pose.time - last.time))
-            now = _points(pose)
-            for pair in _PAIRS:
-                was, stay = before[pair.telling], now[pair.telling]
-                moved = np.abs(stay - was).sum()
-                if moved < jump * len(was) or np.abs(now[MIRROR[pair.telling]] - was).sum() > _MUCH_NEARER * moved:
-                    self._swapped_since.pop(pair, None)
-                elif pose.time - self._swapped_since.setdefault(pair, pose.time) < _MOMENT_S:
-                    pose = _swapped(pose, pair)
-                    now = _points(pose)
-        self._last = pose
+        if pose.present:
+            last = self._last
+            self._last = pose = self._following(last, pose) if last and pose.time - last.time < _MOMENT_S else pose
         return pose
+
+    def _following(self, last: Pose, pose: Pose) -> Pose:
+        before = _points(last)
+        shoulders, hips = before[_PAIRS[0].telling].reshape(2, 2).mean(axis=1)
+        jump = abs(shoulders - hips) * (_LEAST_JUMP_TORSOS + _FASTEST_TORSOS_PER_S * (pose.time - last.time))
+        mended, now = pose, _points(pose)
+        for pair in _PAIRS:
+            was = before[pair.telling]
+            moved = np.abs(now[pair.telling] - was).sum()
+            if moved < jump * len(was) or np.abs(now[MIRROR[pair.telling]] - was).sum() > _MUCH_NEARER * moved:
+                self._swapped_since.pop(pair, None)
+            elif pose.time - self._swapped_since.setdefault(pair, pose.time) < _MOMENT_S:
+                mended = _swapped(mended, pair)
+                now = _points(mended)
+            else:
+                self._swapped_since.clear()
+                return pose
+        return mended
 
 
 def _points(pose: Pose) -> NDArray[np.complex128]:
