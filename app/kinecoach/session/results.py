@@ -6,13 +6,13 @@ from typing import Literal
 from kinecoach.body.recording import Recording
 from kinecoach.engine.events import Repetition
 from kinecoach.exercise.format import Side
+from kinecoach.exercise.programme import StandardTest
 from kinecoach.exercise.reference import WorkingSide
 
 Counting = Literal["camera", "timer", "own", "corrected"]
 SkipReason = Literal["pain", "tired", "too-hard", "no-room", "no-time", "other"]
 StopReason = Literal["hurts", "drop", "needs-help"]
 Ending = Literal["completed", "stopped", "pain", "warning-signs", "needs-help"]
-StandardTest = Literal["chair-stand", "five-times-sit-to-stand", "single-leg-stance"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,103 @@
+"""Text to a sound file, by pyttsx3. It can hang, and fails off the main thread, so it gets a process of its own."""
+
+import multiprocessing
+import os
+import re
+import signal
+import sys
+import threading
+import time
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from kinecoach.errors import InputError
+from kinecoach.voice.settings import VoiceInfo, VoiceSettings
+from kinecoach.wording import _
+
+MAX_CHARACTERS = 1000
+START_TIMEOUT_S = 30.0
+RENDER_TIMEOUT_S = 8.0
+# Windows reads <tags>, macOS reads [[commands]], and eSpeak reads control characters.
+_MARKUP = re.compile(r"[<>\[\]\x00-\x1f\x7f\ud800-\udfff]")
+
+
+class RenderError(Exception):
+    """The speech engine is missing, has died or has hung."""
+
+
+def plain(text: str) -> str:
+    """The text with nothing in it that an engine would take as a command."""
+    return " ".join(_MARKUP.sub(" ", text[:MAX_CHARACTERS]).split())
+
+
+class Renderer:
+    """A running speech process. Its calls block; after a RenderError it is closed."""
+
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs,), name="kinecoach-speech", daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def voices(self) -> tuple[VoiceInfo, ...]:
+        """Wait for the engine to start. Call it once, first."""
+        return self._ask(None, START_TIMEOUT_S)
+
+    def render(self, text: str, settings: VoiceSettings, path: Path) -> None:
+        self._ask((plain(text), settings, str(path)), RENDER_TIMEOUT_S)
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.join()
+
+    def _ask(self, request: tuple[str, VoiceSettings, str] | None, timeout_s: float) -> tuple[VoiceInfo, ...]:
+        try:
+            self._pipe.send(request)
+            if not self._pipe.poll(timeout_s):
+                raise TimeoutError
+            return tuple(self._pipe.recv())
+        except (OSError, EOFError) as error:
+            self.close()
+            raise RenderError from error
+
+
+def render_once(text: str, path: Path) -> None:
+    renderer = Renderer()
+    try:
+        renderer.voices()
+        renderer.render(text, VoiceSettings(), path)
+    except RenderError as error:
+        raise InputError(_("No speech engine answers. On Linux, install espeak-ng.")) from error
+    finally:
+        renderer.close()
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The drivers print as they work. Any failure ends this process, which is how the other side learns of it.
+    sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+    import pyttsx3
+
+    engine = pyttsx3.init()
+    voices = [VoiceInfo(str(voice.id), str(voice.name)) for voice in engine.getProperty("voices")]
+    usual = engine.getProperty("voice")
+    finished = threading.Event()
+    engine.connect("finished-utterance", lambda **_details: finished.set())
+    pipe.recv()
+    pipe.send(voices)
+    while True:
+        text, settings, path = pipe.recv()
+        finished.clear()
+        # A run leaves the engine idle, and the next would then stop its loop before starting it (pyttsx3 issue 419).
+        engine.proxy.setBusy(True)
+        installed = any(voice.id == settings.voice_id for voice in voices)
+        engine.setProperty("voice", settings.voice_id if installed else usual)
+        engine.setProperty("rate", settings.words_per_minute)
+        engine.save_to_file(text, path)
+        engine.runAndWait()
+        if engine.driver_name == "espeak":  # it writes the file later, from its own thread, and then tidies up
+            if not finished.wait(RENDER_TIMEOUT_S):
+                return
+            time.sleep(0.002)
+        pipe.send(())
