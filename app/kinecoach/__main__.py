@@ -1,0 +1,6 @@
+"""`python -m kinecoach`."""
+
+from kinecoach.cli.main import main
+
+if __name__ == "__main__":
+    main()

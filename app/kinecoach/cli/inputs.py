@@ -1,0 +1,78 @@
+"""Turning what was typed into recordings and goals."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from kinecoach.body.measures import MEASURES, sided
+from kinecoach.body.recording import Recording, load_recording
+from kinecoach.cli.terminal import progress_bar
+from kinecoach.errors import InputError
+from kinecoach.exercise.documents import explain
+from kinecoach.exercise.format import Degrees, Side
+from kinecoach.exercise.goal import Goal, Limit
+from kinecoach.wording import _
+
+MAX_HOLD_S = 600
+
+
+def is_pose_file(path: Path) -> bool:
+    return path.suffix.lower() == ".npz"
+
+
+def read_input(path: Path, pose_model: Path | None) -> Recording:
+    # A good pose file needs neither OpenCV nor the pose model, which are slow to import.
+    if is_pose_file(path) and (recording := load_recording(path)).visibility.any():
+        return recording
+    from kinecoach.vision.tracking import load_input
+
+    with progress_bar(path.name) as progress:
+        return load_input(path, pose_model, progress)
+
+
+def check_output(out: Path, inputs: Iterable[Path]) -> None:
+    """Refuse before the long work, not after it."""
+    if not out.parent.is_dir():
+        raise InputError(_("{file}: its folder does not exist").format(file=out))
+    if out.is_dir():
+        raise InputError(_("{file}: this is a folder: give a file's name").format(file=out))
+    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+        raise InputError(_("{file}: this is also an input: choose another name").format(file=out))
+
+
+def read_goal(side: Side | None, target_deg: float | None, limits: Sequence[str], hold_s: float | None) -> Goal:
+    try:
+        TypeAdapter(Degrees | None).validate_python(target_deg)
+    except ValidationError as error:
+        raise InputError(f"--target {target_deg}: {explain(error)}") from error
+    if hold_s is not None and not 0 <= hold_s <= MAX_HOLD_S:
+        raise InputError(_("--hold {seconds}: give from 0 to {most} seconds").format(seconds=hold_s, most=MAX_HOLD_S))
+    return Goal(side, target_deg, tuple(_read_limit(text) for text in limits), hold_s)
+
+
+def read_pair(option: str, text: str, form: str) -> tuple[str, str]:
+    name, _equals, value = text.partition("=")
+    if not (name.strip() and value):
+        raise _misspelt(option, text, form)
+    return name.strip(), value
+
+
+def _read_limit(text: str) -> Limit:
+    form = "MEASURE=MIN:MAX"
+    name, bounds = read_pair("--limit", text, form)
+    measure = name.lower().replace("-", "_").replace(" ", "_")
+    if not sided(measure) and (close := get_close_matches(measure, {each.kind for each in MEASURES.values()}, n=1)):
+        raise InputError(_("--limit {text}: no such measure. Did you mean {name}?").format(text=text, name=close[0]))
+    try:
+        min_deg, max_deg = (float(bound) if bound.strip() else None for bound in bounds.split(":"))
+        return Limit(measure=measure, min_deg=min_deg, max_deg=max_deg)
+    except ValidationError as error:
+        raise InputError(f"--limit {text}: {explain(error)}") from error
+    except ValueError as error:
+        raise _misspelt("--limit", text, form) from error
+
+
+def _misspelt(option: str, text: str, form: str) -> InputError:
+    return InputError(_("{option} {text}: write it as {form}").format(option=option, text=text, form=form))

@@ -1,0 +1,80 @@
+"""The commands that open the window: the app itself, and the demo."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kinecoach import __version__
+from kinecoach.cli.options import AsJson, PoseModel
+from kinecoach.cli.terminal import complain, progress_bar
+from kinecoach.errors import InputError
+from kinecoach.wording import _
+
+
+def open_app(
+    context: typer.Context,
+    source: Annotated[
+        str | None, typer.Option(metavar="CAMERA|VIDEO", help=_("A camera's name or number, or a video to play."))
+    ] = None,
+    exercise: Annotated[str | None, typer.Option(metavar="ID|FILE", help=_("Start coaching this exercise."))] = None,
+    file: Annotated[
+        Path | None, typer.Option("--open", metavar="FILE", help=_("Open a programme, results or exercise file."))
+    ] = None,
+    pose_model: PoseModel = None,
+    version: Annotated[bool, typer.Option("--version", help=_("Show the version and exit."))] = False,
+) -> None:
+    if version:
+        typer.echo(f"Kinecoach {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand:
+        if source or exercise or file or pose_model:
+            raise InputError(_("Put the options after `{command}`.").format(command=context.invoked_subcommand))
+        return
+    from kinecoach.exercise.library import find_exercise
+
+    chosen = None if exercise is None else find_exercise(exercise)
+    if _has_display():
+        from kinecoach.ui.app import run
+
+        raise typer.Exit(run(source=source, exercise=chosen, pose_model=pose_model, file=file))
+    if source or chosen or file:
+        raise InputError(_("There is no display for the window. `kinecoach assess` and `kinecoach import` need none."))
+    demo(pose_model=pose_model)
+
+
+def demo(
+    headless: Annotated[bool, typer.Option("--headless", help=_("Print the results, with no window."))] = False,
+    as_json: AsJson = False,
+    save: Annotated[bool, typer.Option("--save", help=_("Keep the results, as those of Demo patient."))] = False,
+    pose_model: PoseModel = None,
+) -> None:
+    if not (headless or as_json):
+        if _has_display():
+            from kinecoach.ui.app import run
+
+            raise typer.Exit(run(demo=True, save=save, pose_model=pose_model))
+        complain(_("There is no display, so here is the demo without its window."))
+    from kinecoach.cli.results import print_result
+    from kinecoach.engine.assessment import assess
+    from kinecoach.figure.demo import demo_performances, track_drawing
+
+    sets = []
+    for performance in demo_performances():
+        with progress_bar(performance.exercise.name) as progress:
+            recording = track_drawing(performance, pose_model=pose_model, progress=progress)
+        assessment = assess(recording, performance.exercise)
+        print_result(_("Demo patient"), assessment, as_json)
+        sets.append((performance.exercise, recording, assessment.repetitions))
+    if save:
+        from kinecoach.cli.records import save_demo
+
+        save_demo(sets)
+        complain(_("Saved as Demo patient."))
+
+
+def _has_display() -> bool:
+    chosen = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in chosen)

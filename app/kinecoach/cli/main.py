@@ -1,0 +1,43 @@
+"""The `kinecoach` command."""
+
+import io
+import multiprocessing
+import sys
+from pathlib import Path
+
+import typer
+
+from kinecoach.cli import launch, movement
+from kinecoach.cli.terminal import complain
+from kinecoach.errors import InputError
+from kinecoach.wording import _
+
+COMMANDS = {
+    "demo": (launch.demo, _("Coach a drawn patient, through the real pose model and engine.")),
+    "exercises": (movement.exercises, _("List the built-in exercises.")),
+    "assess": (movement.assess, _("Count and score the repetitions in videos or pose recordings.")),
+    "teach": (movement.teach, _("Make an exercise from demonstrations.")),
+    "track": (movement.track, _("Turn a video into a pose recording.")),
+}
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.callback(
+    invoke_without_command=True,
+    help=_("A webcam coach for home rehabilitation. With no command, it opens the app."),
+)(launch.open_app)
+for name, (command, summary) in COMMANDS.items():
+    app.command(name, help=summary, short_help=summary)(command)
+
+
+def main() -> None:
+    multiprocessing.freeze_support()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name need not fit the terminal's encoding
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] not in COMMANDS and arguments[0][:1] != "-" and Path(arguments[0]).suffix:
+        arguments.insert(0, "--open")  # how the system hands over a double-clicked file
+    try:
+        app(arguments, prog_name="kinecoach")
+    except InputError as error:
+        complain(str(error))
+        sys.exit(1)

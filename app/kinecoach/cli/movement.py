@@ -1,0 +1,150 @@
+"""The commands about movement: exercises, assess, teach and track."""
+
+import json
+from collections import defaultdict
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kinecoach.cli.options import AsJson, PoseModel
+from kinecoach.cli.terminal import complain, printable
+from kinecoach.errors import InputError
+from kinecoach.wording import _, ngettext
+
+Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help=_("Videos, or pose recordings (.npz)."))]
+
+_LISTED = {"id", "name", "region", "kind", "tracked", "views", "postures", "sides", "lead", "instructions"}
+
+
+class SideChoice(StrEnum):
+    left = auto()
+    right = auto()
+
+
+def exercises(as_json: AsJson = False) -> None:
+    from kinecoach.exercise.library import built_ins
+
+    if as_json:
+        for exercise in built_ins():
+            mistakes = [mistake.name for mistake in exercise.mistakes]
+            typer.echo(json.dumps(exercise.model_dump(include=_LISTED) | {"mistakes": mistakes}))
+    else:
+        from kinecoach.cli.tables import print_exercises
+
+        print_exercises(built_ins())
+
+
+def assess(
+    inputs: Inputs,
+    exercise: Annotated[
+        str | None, typer.Option(metavar="ID|FILE", help=_("The exercise. Without it, it is recognised."))
+    ] = None,
+    side: Annotated[
+        SideChoice | None,
+        typer.Option(case_sensitive=False, help=_("The side prescribed. Without it, either will do.")),
+    ] = None,
+    target: Annotated[
+        float | None, typer.Option(metavar="DEGREES", help=_("How far the exercise's leading angle should go."))
+    ] = None,
+    limit: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MEASURE=MIN:MAX", help=_("An angle not to pass, such as knee_flexion=:90. Repeatable.")),
+    ] = None,
+    hold: Annotated[float | None, typer.Option(metavar="SECONDS", help=_("How long to hold at the top."))] = None,
+    overlay: Annotated[
+        Path | None, typer.Option(metavar="OUT.mp4", help=_("Write the video with its skeleton, count and cues."))
+    ] = None,
+    as_json: AsJson = False,
+    pose_model: PoseModel = None,
+) -> None:
+    from kinecoach.cli.inputs import check_output, read_goal, read_input
+    from kinecoach.cli.results import assess_recording, print_failure, print_result
+    from kinecoach.exercise.library import find_exercise
+
+    chosen = find_exercise(exercise) if exercise is not None else None
+    goal = read_goal(None if side is None else "left" if side == "left" else "right", target, limit or (), hold)
+    if overlay:
+        if len(inputs) > 1:
+            raise InputError(_("--overlay takes one input at a time"))
+        check_output(overlay, inputs)
+    failed = False
+    for path in inputs:
+        try:
+            recording = read_input(path, pose_model)
+        except InputError as error:
+            failed = True
+            print_failure(str(path), error, as_json)
+            continue
+        assessment = assess_recording(recording, chosen, goal)
+        print_result(str(path), assessment, as_json)
+        if overlay:
+            from kinecoach.cli.annotating import write_overlay
+
+            write_overlay(path, recording, assessment.exercise if assessment else None, goal, overlay)
+    raise typer.Exit(int(failed))
+
+
+def teach(
+    inputs: Inputs,
+    out: Annotated[Path, typer.Option(metavar="FILE", help=_("The exercise file to write."))],
+    name: Annotated[str | None, typer.Option(help=_("Its name. Without it, the file's name."))] = None,
+    mistake: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=INPUT", help=_("A demonstration of a mistake. Repeatable."))
+    ] = None,
+    advice: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=WORDS", help=_("What to say about that mistake. Repeatable."))
+    ] = None,
+    pose_model: PoseModel = None,
+) -> None:
+    from pydantic import ValidationError
+
+    from kinecoach.cli.inputs import check_output, read_input, read_pair
+    from kinecoach.exercise.documents import explain, save_document
+    from kinecoach.teaching import lesson
+    from kinecoach.teaching.demonstrations import find_demonstrations
+
+    shown = defaultdict(list)
+    for called, file in (read_pair("--mistake", text, "NAME=INPUT") for text in mistake or ()):
+        shown[called].append(Path(file).expanduser())
+    words = dict(read_pair("--advice", text, "NAME=WORDS") for text in advice or ())
+    if unknown := words.keys() - shown.keys():
+        raise InputError(_("--advice {name}: no --mistake has this name").format(name=min(unknown)))
+    check_output(out, [*inputs, *(path for paths in shown.values() for path in paths)])
+
+    demonstrations = find_demonstrations([read_input(path, pose_model) for path in inputs])
+    mistakes = [
+        lesson.ShownMistake(called, words.get(called, ""), tuple(read_input(path, pose_model) for path in paths))
+        for called, paths in shown.items()
+    ]
+    try:
+        taught = lesson.teach(demonstrations, out.stem if name is None else name, mistakes)
+    except ValidationError as error:
+        raise InputError(f"{out}: {explain(error)}") from error
+    except InputError as error:
+        raise InputError(f"{', '.join(map(str, inputs))}: {error}") from error
+    save_document(taught.exercise, out)
+    for warning in taught.warnings:
+        complain(warning)
+    count = len(demonstrations)
+    summary = ngettext(
+        "Taught {name} from {count} repetition: {file}", "Taught {name} from {count} repetitions: {file}", count
+    )
+    typer.echo(printable(summary.format(name=taught.exercise.name, count=count, file=out)))
+
+
+def track(
+    video: Annotated[Path, typer.Argument(metavar="VIDEO")],
+    out: Annotated[Path, typer.Option(metavar="POSES.npz", help=_("The pose recording to write."))],
+    pose_model: PoseModel = None,
+) -> None:
+    from kinecoach.cli.inputs import check_output, is_pose_file, read_input
+
+    if not is_pose_file(out):
+        raise InputError(_("{file}: a pose recording's name must end in .npz").format(file=out))
+    check_output(out, [video])
+    recording = read_input(video, pose_model)
+    recording.save(out)
+    summary = _("Found a person in {seen} of {frames} frames: {file}")
+    typer.echo(printable(summary.format(seen=sum(pose.present for pose in recording), frames=len(recording), file=out)))

@@ -1,0 +1,73 @@
+"""Assessing one recording, and printing what came of it."""
+
+import json
+from dataclasses import asdict
+from math import isfinite
+from typing import Any
+
+import typer
+
+from kinecoach.body.recording import Recording
+from kinecoach.cli.terminal import complain
+from kinecoach.engine.assessment import Assessment, assess
+from kinecoach.engine.events import Repetition
+from kinecoach.errors import InputError
+from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.goal import Goal
+from kinecoach.exercise.library import built_in
+
+
+def assess_recording(recording: Recording, exercise: Exercise | None, goal: Goal) -> Assessment | None:
+    """None when no exercise is given and none is recognised."""
+    if exercise is None:
+        from kinecoach.engine.recognition import recognise
+
+        if (recognised := recognise(recording)) is None:
+            return None
+        exercise = built_in(recognised)
+    return assess(recording, exercise, goal)
+
+
+def print_result(name: str, assessment: Assessment | None, as_json: bool) -> None:
+    if as_json:
+        typer.echo(json.dumps(_plain(_fields(name, assessment))))
+    else:
+        from kinecoach.cli.tables import print_assessment
+
+        print_assessment(name, assessment)
+
+
+def print_failure(name: str, error: InputError, as_json: bool) -> None:
+    complain(str(error))
+    if as_json:  # lines of output and inputs stay in step
+        typer.echo(json.dumps(_fields(name, None) | {"error": str(error)}))
+
+
+def _fields(name: str, assessment: Assessment | None) -> dict[str, Any]:
+    if assessment is None:
+        return {"input": name, "exercise": None, "score": None, "count": 0, "reps": [], "cues": []}
+    return {
+        "input": name,
+        "exercise": assessment.exercise.id,
+        "score": assessment.score,
+        "count": sum(repetition.counted for repetition in assessment.repetitions),
+        "reps": [_repetition_fields(repetition) for repetition in assessment.repetitions],
+        "cues": [asdict(cue) for cue in assessment.cues],
+    }
+
+
+def _repetition_fields(repetition: Repetition) -> dict[str, Any]:
+    fields = asdict(repetition)
+    parts = fields["score"]
+    return fields | {"score": parts and parts.pop("total"), "score_parts": parts}
+
+
+def _plain(value: Any) -> Any:
+    """Rounded, and with null for NaN, which JSON lacks."""
+    if isinstance(value, dict):
+        return {name: _plain(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, float):
+        return round(value, 3) if isfinite(value) else None
+    return value

@@ -1,0 +1,128 @@
+"""Results for people to read."""
+
+from collections.abc import Sequence
+from math import isfinite
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from kinecoach.body.measures import MEASURES, sided
+from kinecoach.cli.terminal import printable
+from kinecoach.engine.assessment import Assessment
+from kinecoach.engine.events import Repetition
+from kinecoach.exercise.format import Exercise
+from kinecoach.wording import _
+
+_VERDICTS = {
+    "good": Text(_("good"), "green"),
+    "faulty": Text(_("faulty"), "yellow"),
+    "incomplete": Text(_("incomplete"), "magenta"),
+    "unseen": Text(_("unseen"), "dim"),
+}
+_WORDS = {
+    "left": _("left"),
+    "right": _("right"),
+    "both": _("both"),
+    "alternating": _("alternating"),
+    "front": _("front"),
+    "side": _("side"),
+}
+
+
+def print_exercises(exercises: Sequence[Exercise]) -> None:
+    table = _table(_("id"), _("Name"), _("View"), _("Leading angle"))
+    table.columns[0].no_wrap = True
+    for exercise in exercises:
+        name = exercise.name if exercise.kind == "repetitions" else _("{name} (hold)").format(name=exercise.name)
+        views = ", ".join(_WORDS[view] for view in exercise.views)
+        table.add_row(exercise.id, name, views, _lead(exercise) if exercise.tracked else _("by timer"))
+    _console().print(table)
+
+
+def print_assessment(name: str, assessment: Assessment | None) -> None:
+    console = _console()
+    console.print(printable(name), style="bold", soft_wrap=True)
+    if assessment is None:
+        console.print(_("No exercise was recognised. Name one with --exercise."), end="\n\n")
+        return
+    exercise, repetitions = assessment.exercise, assessment.repetitions
+    summary = _("{exercise}: {counted} counted, {good} good, score {score}").format(
+        exercise=exercise.name,
+        counted=sum(repetition.counted for repetition in repetitions),
+        good=sum(repetition.verdict == "good" for repetition in repetitions),
+        score=_number(assessment.score),
+    )
+    console.print(printable(summary), end="\n\n")
+    if repetitions:
+        console.print(_verdicts(exercise, repetitions), "", _scores(exercise, repetitions), "")
+    if said := [cue for cue in assessment.cues if cue.kind != "count"]:
+        table = _table(_("Time (s)"), _("What the coach said"))
+        for cue in said:
+            table.add_row(f"{cue.time:.1f}", printable(cue.text))
+        console.print(table, "")
+
+
+def _verdicts(exercise: Exercise, repetitions: Sequence[Repetition]) -> Table:
+    table = _table("#", _("Time (s)"), _("Side"), _("Verdict"), _("Score"), _("Faults"))
+    for number, repetition in enumerate(repetitions, start=1):
+        table.add_row(
+            str(number),
+            f"{repetition.start:.1f}-{repetition.end:.1f}",
+            _WORDS[repetition.side],
+            _VERDICTS[repetition.verdict],
+            _number(repetition.score.total if repetition.score else None),
+            "\n".join(map(printable, _remarks(repetition))),
+        )
+    return table
+
+
+def _remarks(repetition: Repetition) -> list[str]:
+    fault_at = _("{fault}, {start:.1f}-{end:.1f} s")
+    return [
+        *repetition.statements,
+        *dict.fromkeys(fault_at.format(fault=f.label, start=f.start, end=f.end) for f in repetition.faults),
+        *(_("Limit passed: {measure}").format(measure=MEASURES[name].label) for name in repetition.limits_passed),
+        *(_("Limit not seen: {measure}").format(measure=MEASURES[name].label) for name in repetition.limits_unseen),
+    ]
+
+
+def _scores(exercise: Exercise, repetitions: Sequence[Repetition]) -> Table:
+    """The parts of each score. A column with nothing in it is left out."""
+    headings = (
+        *(_("Range"), _("Form"), _("Tempo"), _("Steady")),
+        *(printable(phase.name) for _key, phase in exercise.phases),
+        *(_("Peak (°)"), _("Hold (s)"), _("Symmetry (%)")),
+    )
+    rows = []
+    for repetition in repetitions:
+        score = repetition.score
+        parts = (score.range, score.form, score.tempo, score.steadiness) if score else (None,) * 4
+        phases = (score.phases.get(key) if score else None for key in ("out", "top", "back"))
+        measured = (_number(repetition.peak_deg), _number(repetition.hold_s or None, 1), _number(repetition.symmetry))
+        rows.append([*map(_number, (*parts, *phases)), *measured])
+    shown = [index for index in range(len(headings)) if any(row[index] != "-" for row in rows)]
+    table = _table("#", *(headings[index].replace(" (", "\n(") for index in shown))
+    for number, row in enumerate(rows, start=1):
+        table.add_row(str(number), *(row[index] for index in shown))
+    for column in table.columns:
+        column.justify = "right"
+    table.caption = _("Peak is of {measure}.").format(measure=_lead(exercise))
+    return table
+
+
+def _lead(exercise: Exercise) -> str:
+    return MEASURES[sided(exercise.lead)[0]].kind
+
+
+def _number(value: float | None, decimals: int = 0) -> str:
+    return f"{value:.{decimals}f}" if value is not None and isfinite(value) else "-"
+
+
+def _table(*headings: str) -> Table:
+    return Table(*headings, box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True, caption_justify="left")
+
+
+def _console() -> Console:
+    return Console(markup=False, emoji=False, highlight=False)
