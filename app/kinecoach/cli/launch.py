@@ -39,7 +39,7 @@ def open_app(
     if _has_display():
         from kinecoach.ui.app import run
 
-        raise typer.Exit(run(source=source, exercise=chosen, pose_model=pose_model, file=file))
+        raise typer.Exit(run(source=source, exercise=chosen, pose_model=pose_model, open_file=file))
     if source or chosen or file:
         raise InputError(_("There is no display for the window. `kinecoach assess` and `kinecoach import` need none."))
     demo(pose_model=pose_model)

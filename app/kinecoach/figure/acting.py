@@ -97,6 +97,11 @@ class Performance:
                 return Movement(self._stage(acted.side).reference, acted.rep).at(time_s - acted.start)
         return 0.0
 
+    def facing_deg(self, time_s: float) -> float:
+        """The yaw at which the exercise is set up, whichever way they are walking."""
+        turns = [act.yaw_deg for act, start, end in self.spans if isinstance(act, Turn) and (start + end) / 2 < time_s]
+        return turns[-1] if turns else self.yaw_deg
+
     def pose(self, time_s: float) -> Pose:
         stance = self.stance(time_s)
         pose = self.lens.pose(time_s, stance.points())

@@ -1,0 +1,48 @@
+"""The figure as a teacher: one perfect repetition, to watch or to print."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from kinecoach.body.pose import Pose
+from kinecoach.exercise.format import PEAK_AT, Exercise, Side
+from kinecoach.exercise.goal import Goal
+from kinecoach.exercise.reference import Reference
+from kinecoach.figure.acting import Performance
+from kinecoach.figure.drawing import draw
+from kinecoach.figure.lens import Lens
+from kinecoach.figure.scenery import Theme
+from kinecoach.figure.script import Rep, Wait
+from kinecoach.figure.staging import Stage
+from kinecoach.vision.frame import Picture
+
+_SIZE = (480, 480)
+_stage = lru_cache(maxsize=4)(Stage)
+
+
+def demonstration(
+    exercise: Exercise, side: Side | None = None, goal: Goal | None = None, size: tuple[int, int] = _SIZE
+) -> Performance:
+    """It ends as it begins, so it can be looped."""
+    side = side or (goal and goal.side) or exercise.sides[0]
+    repetitions = [Rep()] * (2 if side == "alternating" else 1)
+    return Performance(exercise, [Wait(0.4), *repetitions], side=side, goal=goal, size=size)
+
+
+def illustrations(
+    exercise: Exercise,
+    side: Side | None = None,
+    goal: Goal | None = None,
+    size: tuple[int, int] = _SIZE,
+    theme: Theme = "light",
+) -> tuple[Picture, Picture]:
+    """The start and the peak."""
+    performance = demonstration(exercise, side, goal, size)
+    return draw(performance, 0, theme), draw(performance, performance.reps[0].top_start, theme)
+
+
+def reference_pose(reference: Reference, at: float, yaw_deg: float, size: tuple[int, int]) -> Pose:
+    """The reference as a skeleton, framed alike all through the repetition."""
+    stage = _stage(reference)
+    bodies = np.array([stage.stance(reference.angles(each), yaw_deg).points() for each in (at, 0, 0.25, PEAK_AT)])
+    return Lens.framing(bodies[1:], size).pose(0, bodies[0])

@@ -1,0 +1,92 @@
+"""The skeleton over a picture. A limb that is off grows thicker as it changes colour, and an arrow shows the way."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from kinecoach.body.landmarks import BONES, INDEX
+from kinecoach.body.measures import MEASURES
+from kinecoach.body.pose import Array, Pose
+from kinecoach.engine.events import Deviation
+from kinecoach.figure.paint import Colour, colour, dot, fill, ring, stroke
+from kinecoach.vision.frame import Picture, size_of
+
+GOOD, NEAR, OFF, UNSEEN = colour("#7fe3ff"), colour("#ffd23f"), colour("#ff4d2e"), colour("#9e9e9e")
+_CASING, _WHITE = colour("#14202a"), colour("#ffffff")
+
+_SEVERITIES = (0.6, 0.9, 1.1, 2.0)
+_COLOURS = np.array([GOOD, NEAR, OFF, OFF])
+_THICKNESSES = (1.0, 1.5, 2.3, 3.0)
+_MOST_ARROWS = 2  # more cannot be read from across a room
+# Pointing along x, in line widths from the joint.
+_ARROW = np.array([(2.5, 0.9), (7, 0.9), (7, 2.6), (11, 0), (7, -2.6), (7, -0.9), (2.5, -0.9), (2.5, 0.9)])
+_SHOULDERS = [INDEX["left_shoulder"], INDEX["right_shoulder"]]
+_EARS = [INDEX["left_ear"], INDEX["right_ear"]]
+
+
+def backdrop(size: tuple[int, int], dark: bool = True) -> Picture:
+    """A plain picture, for a skeleton without the person."""
+    return np.full((size[1], size[0], 3), colour("#1c262e" if dark else "#eef3f4"), dtype=np.uint8)
+
+
+def overlay(picture: Picture, pose: Pose, deviations: Sequence[Deviation] = (), mirrored: bool = False) -> Picture:
+    """A new picture. The one given, the pose and the arrows are all unmirrored."""
+    drawn = np.asarray(cv2.flip(picture, 1)) if mirrored else picture.copy()
+    image = np.clip(pose.image, -1, 2)  # the model can put a limb anywhere
+    points = (image * (-1, 1) + (1, 0) if mirrored else image) * size_of(picture)
+    width_px = max(2.0, min(size_of(picture)) / 110)
+    _draw_head(drawn, points, width_px)
+    _draw_bones(drawn, points, pose, deviations, width_px)
+    worst = {each.joint: each for each in sorted(deviations, key=lambda each: each.severity) if each.severity >= 1}
+    for deviation in sorted(worst.values(), key=lambda each: -each.severity)[:_MOST_ARROWS]:
+        if pose.seen[INDEX[deviation.joint]]:
+            way = np.array(deviation.arrow) * (-1 if mirrored else 1, 1)
+            _draw_arrow(drawn, points[INDEX[deviation.joint]], way, width_px)
+    return drawn
+
+
+def _draw_bones(picture: Picture, points: Array, pose: Pose, deviations: Sequence[Deviation], width_px: float) -> None:
+    severities = {frozenset(bone): 0.0 for bone in BONES}
+    for deviation in deviations:
+        for bone in map(frozenset, MEASURES[deviation.measure].bones):
+            severities[bone] = max(severities.get(bone, 0.0), deviation.severity)
+    seen, lines = pose.seen, []
+    for bone, severity in sorted(severities.items(), key=lambda entry: entry[1]):
+        ends = sorted(INDEX[name] for name in bone)
+        if seen[ends].all():
+            lines.append((points[ends], _colour(severity), width_px * np.interp(severity, _SEVERITIES, _THICKNESSES)))
+        elif np.isfinite(points[ends]).all():
+            for dash in np.linspace(points[ends[0]], points[ends[1]], 8).reshape(4, 2, 2):
+                stroke(picture, dash, UNSEEN, width_px * 0.6)
+    for line, _paint, thickness in lines:
+        stroke(picture, line, _CASING, thickness + width_px * 0.6)
+    for line, paint, thickness in lines:
+        stroke(picture, line, paint, thickness)
+    for joint in {INDEX[name] for bone in BONES for name in bone}:
+        if seen[joint]:
+            dot(picture, points[joint], width_px * 1.15, _CASING)
+            dot(picture, points[joint], width_px * 0.8, _WHITE)
+
+
+def _draw_head(picture: Picture, points: Array, width_px: float) -> None:
+    ears = points[_EARS].mean(axis=0)
+    centre = ears if np.isfinite(ears).all() else points[INDEX["nose"]]
+    radius_px = 0.62 * float(np.linalg.norm(centre - points[_SHOULDERS].mean(axis=0)))
+    if np.isfinite(radius_px):
+        ring(picture, centre, radius_px, _CASING, width_px)
+        ring(picture, centre, radius_px, GOOD, width_px * 0.5)
+
+
+def _draw_arrow(picture: Picture, joint_px: Array, way: Array, width_px: float) -> None:
+    if way.any():
+        outline = joint_px + _ARROW @ np.array([way, (-way[1], way[0])]) * width_px
+        stroke(picture, outline, _CASING, width_px)
+        fill(picture, outline, _WHITE)
+    else:  # towards the camera or away from it
+        ring(picture, joint_px, width_px * 4, _CASING, width_px * 1.6)
+        ring(picture, joint_px, width_px * 4, _WHITE, width_px)
+
+
+def _colour(severity: float) -> Colour:
+    return tuple(float(np.interp(severity, _SEVERITIES, channel)) for channel in _COLOURS.T)
