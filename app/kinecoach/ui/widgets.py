@@ -24,9 +24,10 @@ from kinecoach.wording import _
 
 Role = Literal["body", "title", "heading", "strong", "figure", "muted", "good", "warning", "danger"]
 Kind = Literal["plain", "primary", "danger", "quiet", "tab"]
-Tone = Literal["info", "warning", "danger"]
+Tone = Literal["info", "lasting", "warning", "danger"]  # lasting is news that must not go away unread
 Part = QWidget | QLayout | None  # None is a gap that stretches
 Value = TypeVar("Value")
+Box = TypeVar("Box", bound=QBoxLayout)
 
 _NEWS_SHOWN_MS = 10_000
 
@@ -137,6 +138,20 @@ def column(*parts: Part, gap: float = 0.7) -> QVBoxLayout:
     return layout
 
 
+def stretched(layout: Box, *shares: int) -> Box:
+    """Share out the room among the first parts of a row or column."""
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
+    return layout
+
+
+def panel(layout: QLayout) -> QWidget:
+    """A layout as one widget, which can be hidden."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
 def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     """Fields beside their labels, which also become their accessible names."""
     layout = QFormLayout()
@@ -157,11 +172,11 @@ def _arrange(layout: QBoxLayout, parts: Iterable[Part], gap: float, margin: floa
 class Card(QFrame):
     """A raised panel. Add more to its `body`."""
 
-    def __init__(self, *parts: Part, tone: Tone | None = None) -> None:
+    def __init__(self, *parts: Part, tone: Tone | None = None, margin: float = 1.1) -> None:
         super().__init__()
         self.setProperty("tone", tone)
         self.body = QVBoxLayout(self)
-        _arrange(self.body, parts, gap=0.6, margin=1.1)
+        _arrange(self.body, parts, gap=0.6, margin=margin)
 
 
 class Page(QWidget):
@@ -177,9 +192,8 @@ class Page(QWidget):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(sheet)
-        heading = row(column(self.title, self.subtitle, gap=0.1), self.tools)
-        heading.setStretch(0, 1)
-        layout = column(heading, scroll, self.footer, gap=0.9)
+        self.heading = stretched(row(column(self.title, self.subtitle, gap=0.1), self.tools), 1)
+        layout = column(self.heading, scroll, self.footer, gap=0.9)
         layout.setContentsMargins(theme.px(2), theme.px(1.2), theme.px(2), theme.px(1.2))
         self.setLayout(layout)
         if not subtitle:
@@ -194,8 +208,7 @@ class Banner(QFrame):
         self.label = Label(role="strong")
         self._expiry = QTimer(self, singleShot=True, interval=_NEWS_SHOWN_MS)
         self._expiry.timeout.connect(self.hide)
-        layout = row(self.label, Button(_("Close"), self.hide, "quiet"))
-        layout.setStretch(0, 1)
+        layout = stretched(row(self.label, Button(_("Close"), self.hide, "quiet")), 1)
         layout.setContentsMargins(theme.px(2), theme.px(0.3), theme.px(1), theme.px(0.3))
         self.setLayout(layout)
         self.hide()
