@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from kinecoach.body.measures import MEASURES
 from kinecoach.body.pose import Pose
 from kinecoach.exercise.format import PEAK_AT, Exercise, Side
 from kinecoach.exercise.goal import Goal
@@ -26,7 +27,18 @@ def demonstration(
     """It ends as it begins, so it can be looped."""
     side = side or (goal and goal.side) or exercise.sides[0]
     repetitions = [Rep()] * (2 if side == "alternating" else 1)
-    return Performance(exercise, [Wait(0.4), *repetitions], side=side, goal=goal, size=size)
+    turn_deg = _telling_turn_deg(exercise)
+    yaw_deg = turn_deg and (-turn_deg if side == "right" else turn_deg)
+    return Performance(exercise, [Wait(0.4), *repetitions], side=side, goal=goal, yaw_deg=yaw_deg, size=size)
+
+
+def _telling_turn_deg(exercise: Exercise) -> float | None:
+    """Square on, a turn of the arm, or a lift between forwards and sideways, looks like another exercise."""
+    reference = Reference(exercise)
+    lead = MEASURES[reference.lead]
+    if lead.kind == "shoulder_elevation" and 30 <= reference.angles(PEAK_AT)[f"{lead.side}_shoulder_plane"] <= 60:
+        return -30
+    return 45 if lead.kind == "shoulder_rotation" else None
 
 
 def illustrations(

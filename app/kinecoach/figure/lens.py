@@ -10,10 +10,13 @@ from kinecoach.body.pose import Array, Pose
 
 Framing = Literal["whole", "upper"]
 
-DISTANCE_M = 3.2
-_EYE_HEIGHT_M = 0.9
-_MARGIN_M = np.array([0.2, 0.2])
-_HIPS = [INDEX["left_hip"], INDEX["right_hip"]]
+DISTANCE_M = 3.6
+_EYE_HEIGHT_M = 1.0
+_MARGIN_M = 0.22
+
+FACE = slice(INDEX["left_shoulder"])
+SHOULDERS = [INDEX["left_shoulder"], INDEX["right_shoulder"]]
+HIPS = [INDEX["left_hip"], INDEX["right_hip"]]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,7 +30,7 @@ class Lens:
     @classmethod
     def framing(cls, bodies: Array, size: tuple[int, int], framing: Framing = "whole") -> Self:
         """One that holds all these sets of landmarks, or all down to their hips."""
-        flat = cls(size, 1.0, np.zeros(2)).project(bodies[:, : _HIPS[1] + 1] if framing == "upper" else bodies)
+        flat = cls(size, 1.0, np.zeros(2)).project(bodies[:, : HIPS[1] + 1] if framing == "upper" else bodies)
         low, high = flat.min(axis=(0, 1)) - _MARGIN_M, flat.max(axis=(0, 1)) + _MARGIN_M
         scale = float((size / (high - low)).min())
         return cls(size, scale, np.array(size) / 2 - (low + high) / 2 * scale)
@@ -50,4 +53,4 @@ class Lens:
         inside = (np.abs(image - 0.5) <= 0.5).all(axis=1)
         if not inside[INDEX["nose"]]:
             return Pose.absent(time_s, self.size)
-        return Pose(time_s, points - points[_HIPS].mean(axis=0), image, np.where(inside, 1.0, 0.05), self.size)
+        return Pose(time_s, points - points[HIPS].mean(axis=0), image, np.where(inside, 1.0, 0.05), self.size)

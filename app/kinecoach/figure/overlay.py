@@ -9,6 +9,7 @@ from kinecoach.body.landmarks import BONES, INDEX
 from kinecoach.body.measures import MEASURES
 from kinecoach.body.pose import Array, Pose
 from kinecoach.engine.events import Deviation
+from kinecoach.figure.lens import SHOULDERS
 from kinecoach.figure.paint import Colour, colour, dot, fill, ring, stroke
 from kinecoach.vision.frame import Picture, size_of
 
@@ -21,7 +22,6 @@ _THICKNESSES = (1.0, 1.5, 2.3, 3.0)
 _MOST_ARROWS = 2  # more cannot be read from across a room
 # Pointing along x, in line widths from the joint.
 _ARROW = np.array([(2.5, 0.9), (7, 0.9), (7, 2.6), (11, 0), (7, -2.6), (7, -0.9), (2.5, -0.9), (2.5, 0.9)])
-_SHOULDERS = [INDEX["left_shoulder"], INDEX["right_shoulder"]]
 _EARS = [INDEX["left_ear"], INDEX["right_ear"]]
 
 
@@ -72,7 +72,7 @@ def _draw_bones(picture: Picture, points: Array, pose: Pose, deviations: Sequenc
 def _draw_head(picture: Picture, points: Array, width_px: float) -> None:
     ears = points[_EARS].mean(axis=0)
     centre = ears if np.isfinite(ears).all() else points[INDEX["nose"]]
-    radius_px = 0.62 * float(np.linalg.norm(centre - points[_SHOULDERS].mean(axis=0)))
+    radius_px = 0.72 * float(np.linalg.norm(centre - points[SHOULDERS].mean(axis=0)))
     if np.isfinite(radius_px):
         ring(picture, centre, radius_px, _CASING, width_px)
         ring(picture, centre, radius_px, GOOD, width_px * 0.5)

@@ -14,12 +14,12 @@ from kinecoach.figure.solids import Blob, Brush, disc, unit
 
 Joints = dict[str, Array]
 
-SHIRT, TROUSERS = colour("#2fb3a6"), colour("#44557d")
+SHIRT, SHORTS = colour("#2fb3a6"), colour("#44557d")
 SHOE, SOLE = colour("#e9765b"), colour("#fafafa")
 
 # Slices of the trunk: the share of the way from hips to shoulders, then half its width, height and depth.
-_PELVIS = ((0.0, 0.165, 0.09, 0.105), (0.2, 0.145, 0.03, 0.098))
-_CHEST = ((0.14, 0.165, 0.015, 0.112), (0.38, 0.148, 0.05, 0.102), (0.74, 0.168, 0.1, 0.118), (0.98, 0.18, 0.06, 0.07))
+_PELVIS = ((0.0, 0.165, 0.1, 0.098), (0.2, 0.145, 0.03, 0.098))
+_CHEST = ((0.1, 0.178, 0.02, 0.112), (0.4, 0.15, 0.05, 0.102), (0.76, 0.165, 0.14, 0.114))
 
 
 def draw_person(brush: Brush, points: Array) -> None:
@@ -27,7 +27,7 @@ def draw_person(brush: Brush, points: Array) -> None:
     hips, neck = _between(joints, "hip"), _between(joints, "shoulder")
     # The depth of each part, bent so that the shirt covers the hips and the arms cover the shirt.
     parts: list[tuple[float, Callable[[], None]]] = [
-        (0.05, partial(brush.solid, _trunk(joints, _PELVIS), TROUSERS)),
+        (0.05, partial(brush.solid, _trunk(joints, _PELVIS), SHORTS)),
         (-0.15, partial(_upper_body, brush, joints)),
     ]
     for side in LIMB_SIDES:
@@ -36,17 +36,20 @@ def draw_person(brush: Brush, points: Array) -> None:
         arm_m = (own["shoulder"][2] + own["elbow"][2] + own["wrist"][2]) / 3 - neck[2]
         parts.append((leg_m, partial(_leg, brush, own, _light(own["hip"][2] - hips[2], 0.1))))
         parts.append((3 * arm_m - 0.3, partial(_arm, brush, own, neck - hips, _light(arm_m, 0.18))))
+    brush.shadow(points)
     for _depth, draw in sorted(parts, key=lambda part: -part[0]):
         draw()
 
 
 def _upper_body(brush: Brush, joints: Joints) -> None:
     neck = _between(joints, "shoulder")
-    axes = _axes(joints, "ear")
+    axes = _axes(joints, "ear", _between(joints, "ear") - neck)
     _left, up, forward = axes
-    brush.solid([*_trunk(joints, _CHEST), (neck + up * 0.045, axes * [[0.075], [0.03], [0.055]])], SHIRT)
+    chest, collar = _trunk(joints, _CHEST), (neck + up * 0.055, axes * [[0.07], [0.03], [0.052]])
+    left, right = ((joints[f"{side}_shoulder"], 0.047) for side in LIMB_SIDES)
+    brush.solid([*chest, left, collar, right, chest[-1], collar], SHIRT)
     brush.flat(
-        [(neck + up * 0.045 + forward * 0.015, axes * [[0.054], [0.036], [0.046]]), (neck + up * 0.15, 0.044)],
+        [(neck + up * 0.058 + forward * 0.012, axes * [[0.054], [0.036], [0.046]]), (neck + up * 0.15, 0.044)],
         shaded(SKIN, 0.84),
     )
     draw_head(brush, neck, axes)
@@ -54,24 +57,20 @@ def _upper_body(brush: Brush, joints: Joints) -> None:
 
 def _trunk(joints: Joints, slices: tuple[tuple[float, float, float, float], ...]) -> list[Blob]:
     hips, neck = _between(joints, "hip"), _between(joints, "shoulder")
-    low, high = _axes(joints, "hip"), _axes(joints, "shoulder")
+    low, high = _axes(joints, "hip", neck - hips), _axes(joints, "shoulder", neck - hips)
     return [(_along(hips, neck, share), _along(low, high, share) * np.array(size)[:, None]) for share, *size in slices]
 
 
 def _leg(brush: Brush, joints: Joints, light: float) -> None:
     hip, knee, ankle, heel, toe = (joints[name] for name in ("hip", "knee", "ankle", "heel", "foot_index"))
     up = unit(ankle - _along(heel, toe, 0.23))
-    brush.solid([(_along(knee, ankle, 0.7), 0.036), (ankle, 0.03)], shaded(SKIN, light))
-    brush.solid([(heel + up * 0.005, 0.027), (toe + up * 0.005, 0.027)], shaded(SOLE, light))
-    shoe = [
-        (heel + up * 0.03, 0.028),
-        (_along(heel, toe, 0.27) + up * 0.042, 0.043),
-        (_along(heel, toe, 0.9) + up * 0.022, 0.028),
-    ]
-    brush.solid(shoe, shaded(SHOE, light), edged=False)
-    hem = (_along(knee, ankle, 0.86), disc(ankle - knee, 0.038))
-    leg = [(hip, 0.086), (_along(hip, knee, 0.35), 0.08), (knee, 0.054), (_along(knee, ankle, 0.3), 0.055), hem]
-    brush.solid(leg, shaded(TROUSERS, light))
+    calf = (_along(knee, ankle, 0.3), 0.054)
+    brush.solid([(_along(hip, knee, 0.5), 0.069), (knee, 0.05), calf, (ankle, 0.029)], shaded(SKIN, light))
+    brush.solid([(heel + up * 0.002, 0.022), (toe + up * 0.002, 0.022)], shaded(SOLE, light))
+    shoe = ((0.02, 0.018, 0.025), (0.33, 0.029, 0.037), (0.93, 0.015, 0.024))
+    brush.solid([(_along(heel, toe, share) + up * rise, size) for share, rise, size in shoe], shaded(SHOE, light))
+    hem = (_along(hip, knee, 0.68), disc(knee - hip, 0.073))
+    brush.solid([(hip, 0.086), (_along(hip, knee, 0.35), 0.083), hem], shaded(SHORTS, light), joined=True)
 
 
 def _arm(brush: Brush, joints: Joints, spine: Array, light: float) -> None:
@@ -82,21 +81,32 @@ def _arm(brush: Brush, joints: Joints, spine: Array, light: float) -> None:
         fingers = unit(spine * (1, 0, 1)) * 0.085
         thumb = fingers / 2
     skin = shaded(SKIN, light)
-    arm = [(_along(shoulder, elbow, 0.3), 0.044), (elbow, 0.036), (_along(elbow, wrist, 0.28), 0.038), (wrist, 0.024)]
+    sleeve = [
+        (_along(shoulder, elbow, 0.02), 0.048),
+        (_along(shoulder, elbow, 0.25), 0.05),
+        (_along(shoulder, elbow, 0.5), disc(elbow - shoulder, 0.049)),
+    ]
+    upper = [(_along(shoulder, elbow, 0.4), 0.043), (elbow, 0.036)]
+    hand = [(wrist, 0.024), (wrist + fingers * 0.8, 0.032), (wrist + fingers * 1.55, 0.021)]
+    arm = [*upper, (_along(elbow, wrist, 0.28), 0.038), *hand]
+    # An arm that points at the camera hides its own sleeve.
+    reaching = elbow[2] < shoulder[2] - 0.17
+    if reaching:
+        brush.solid(sleeve, shaded(SHIRT, light), joined=True)
     brush.solid([(wrist, 0.02), (wrist + thumb * 1.45, 0.011)], skin)
-    brush.solid([*arm, (wrist + fingers * 0.8, 0.033), (wrist + fingers * 1.6, 0.02)], skin)
-    sleeve = [(shoulder, 0.054), (_along(shoulder, elbow, 0.5), disc(elbow - shoulder, 0.051))]
-    brush.solid(sleeve, shaded(SHIRT, light))
+    brush.solid(arm, skin)
+    if not reaching:
+        brush.solid(sleeve, shaded(SHIRT, light), joined=True)
 
 
 def _light(behind_m: float, furthest_m: float) -> float:
     """The far limbs are in shadow, which tells them from the near ones."""
-    return 1 - 0.2 * min(max(behind_m / furthest_m, 0), 1)
+    return 1 - 0.25 * min(max(behind_m / furthest_m, 0), 1)
 
 
-def _axes(joints: Joints, pair: str) -> Array:
+def _axes(joints: Joints, pair: str, upward: Array) -> Array:
     """Left, up and forward, at a pair of landmarks."""
-    up = unit(_between(joints, "shoulder") - _between(joints, "hip"))
+    up = unit(upward)
     left = unit(joints[f"left_{pair}"] - joints[f"right_{pair}"])
     return np.array([left, up, np.cross(left, up)])
 

@@ -10,7 +10,7 @@ from kinecoach.body.kinematics import body_axes
 from kinecoach.body.landmarks import INDEX
 from kinecoach.body.pose import Array
 from kinecoach.exercise.format import PEAK_AT
-from kinecoach.figure.lens import Lens
+from kinecoach.figure.lens import HIPS, Lens
 from kinecoach.figure.paint import Colour, colour, fill, shaded, stroke
 from kinecoach.figure.staging import Stage
 from kinecoach.vision.frame import Picture
@@ -20,10 +20,9 @@ Theme = Literal["room", "light", "dark"]
 Box = tuple[tuple[float, float], tuple[float, float], tuple[float, float]]
 
 # The wall's colour, and the floor's.
-_THEMES = {"room": ("#f1ece3", "#d9c3a3"), "light": ("#f3f7f7", "#e2eaea"), "dark": ("#39464f", "#2f3a42")}
+_THEMES = {"room": ("#f1ece3", "#b7c0c4"), "light": ("#f3f7f7", "#e2eaea"), "dark": ("#39464f", "#2f3a42")}
 _WOOD, _MAT, _WALL = colour("#b98d5f"), colour("#a9b9dc"), colour("#c5cfd2")
 _BACK_WALL_M = 1.3
-_HIPS = [INDEX["left_hip"], INDEX["right_hip"]]
 
 
 def draw_scenery(stage: Stage, yaw_deg: float, lens: Lens, theme: Theme) -> Picture:
@@ -54,10 +53,10 @@ def _prop(stage: Stage) -> tuple[list[Box], Colour]:
     reference = stage.reference
     start, peak = (stage.stance(reference.angles(at), 0).points() @ body_axes(0).T for at in (0, PEAK_AT))
     low, high = np.minimum(start, peak).min(axis=0), np.maximum(start, peak).max(axis=0)
-    hips = min(start[_HIPS].mean(axis=0), peak[_HIPS].mean(axis=0), key=lambda point: float(point[1]))
+    hips = min(start[HIPS].mean(axis=0), peak[HIPS].mean(axis=0), key=lambda point: float(point[1]))
     if reference.exercise.prop == "wall":
         reaching = start[INDEX["left_wrist"], 2] > start[INDEX["left_foot_index"], 2] + 0.2
-        face_m = start[INDEX["left_wrist"], 2] + 0.06 if reaching else hips[2] - 0.19
+        face_m = start[INDEX["left_wrist"], 2] + 0.1 if reaching else hips[2] - 0.19
         return [((-0.5, 0.5), (0, 2.1), (face_m, face_m + 0.08))], _WALL
     if stage.posture == "seated" or (reference.exercise.prop == "chair" and hips[1] < 0.6):
         return _chair(0, hips[1] - 0.09, hips[2] - 0.18), _WOOD

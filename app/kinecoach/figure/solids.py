@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from kinecoach.body.pose import Array
 from kinecoach.figure.lens import Lens
-from kinecoach.figure.paint import Colour, fill_convex, shaded
+from kinecoach.figure.paint import Colour, fill, fill_convex, shaded
 from kinecoach.vision.frame import Picture
 
 # A centre, and its three half-axes as rows or a radius.
 Blob = tuple[Array, Array | float]
 
-_TURN = np.linspace(0, 2 * np.pi, 28, endpoint=False)
+_TURN = np.linspace(0, 2 * np.pi, 36, endpoint=False)
 _AROUND = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _BALL = np.eye(3)
-_TO_LIGHT = 23  # of _AROUND: above and to the right
-_EDGE_M = 0.004
+_TO_LIGHT = 30  # of _AROUND: above and to the right
+_EDGE_M = 0.003
 # Each coat's size and brightness.
-_COATS = ((1.0, 0.84), (0.84, 0.93), (0.62, 1.0))
+_COATS = ((1.0, 0.87), (0.8, 1.0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +28,30 @@ class Brush:
     picture: Picture
     lens: Lens
 
-    def solid(self, chain: Sequence[Blob], paint: Colour, edged: bool = True) -> None:
+    def solid(self, chain: Sequence[Blob], paint: Colour, joined: bool = False) -> None:
+        """A joined one has no dark edge at its root, so that it grows out of what is under it."""
         centres, rims = self._rims(chain)
-        if edged:
-            self._coat(centres, rims + _AROUND * _EDGE_M * self.lens.pixels_per_m, shaded(paint, 0.62))
+        edges = rims + _AROUND * _EDGE_M * self.lens.pixels_per_m
+        self._coat(centres[joined:], edges[joined:], shaded(paint, 0.62))
         for size, brightness in _COATS:
             self._coat(centres + rims[:, _TO_LIGHT] * (1 - size) * 0.6, rims * size, shaded(paint, brightness))
 
     def flat(self, chain: Sequence[Blob], paint: Colour) -> None:
         self._coat(*self._rims(chain), paint)
+
+    def shadow(self, points: Array) -> None:
+        """A patch on the floor, under whatever is near it."""
+        low = points[points[:, 1] > -0.25] * (1, 0, 1)
+        least, most = low.min(axis=0), low.max(axis=0)
+        outline = self.lens.project(
+            (least + most) / 2 + _AROUND[:, [0, 0, 1]] * ((most - least) * 0.5 + (0.13, 0, 0.2))
+        )
+        top = max(int(outline[:, 1].min()) - 2, 0)
+        band = self.picture[top : top + int(np.ptp(outline[:, 1])) + 5]
+        if band.size:
+            dark = band.copy()
+            fill(dark, outline - (0, top), (0, 0, 0))
+            cv2.addWeighted(band, 0.92, dark, 0.08, 0, dst=band)
 
     def _rims(self, chain: Sequence[Blob]) -> tuple[Array, Array]:
         """Each centre in the picture, and from there to its furthest point in each direction."""

@@ -14,12 +14,13 @@ from kinecoach.body.measures import LIMB_SIDES, MEASURES, Angles, complete
 from kinecoach.body.pose import Array
 from kinecoach.exercise.format import PEAK_AT, Posture
 from kinecoach.exercise.reference import Reference
+from kinecoach.figure.lens import FACE, HIPS, SHOULDERS
 
 # How far the flesh keeps each landmark off the floor.
 _FLESH_M = {"shoulder": 0.09, "hip": 0.09, "knee": 0.055, "elbow": 0.04, "ankle": 0.04, "wrist": 0.03, "heel": 0.02}
 _CLEARANCE_M = np.array([_FLESH_M.get(name.partition("_")[2], 0.02) for name in NAMES])
 # Fingers bend out of the way, so they never bear weight.
-_CLEARANCE_M[[name.endswith(("pinky", "t_index", "thumb")) and "foot" not in name for name in NAMES]] = -1
+_CLEARANCE_M[INDEX["left_pinky"] : INDEX["right_thumb"] + 1] = -1
 _MOST_DORSIFLEXION_DEG = 40
 
 
@@ -36,6 +37,9 @@ class Stance:
     def points(self) -> Array:
         """The 33 landmarks in the room."""
         world = skeleton(self.angles, self.yaw_deg)
+        if self.angles["trunk_lean"] < -90:  # in a bridge, the head stays flat on the floor
+            lying = skeleton(self.angles | {"trunk_lean": -90}, self.yaw_deg)
+            world[FACE] = lying[FACE] + (world - lying)[SHOULDERS].mean(axis=0)
         height_m = max(float((world[:, 1] + _CLEARANCE_M).max()), self.seat_m)
         return world + np.array([self.x_m, -height_m, self.z_m])
 
@@ -68,7 +72,7 @@ class Stage:
         )
         self._anchors = [INDEX[name] for name in self._bearing()]
         start = Stance(self._settled(reference.angles(0))).points()
-        hips = start[[INDEX["left_hip"], INDEX["right_hip"]]].mean(axis=0)
+        hips = start[HIPS].mean(axis=0)
         self._home = start[self._anchors].mean(axis=0) - hips
         self._seat_m = -float(hips[1]) if self.stays_seated else 0.0
 
