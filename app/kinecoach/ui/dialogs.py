@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from kinecoach.errors import InputError
+from kinecoach.records.naming import file_name
 from kinecoach.ui.widgets import Button, Kind, tell
 from kinecoach.wording import _
 
@@ -35,13 +36,18 @@ def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     return Path(name) if name else None
 
 
+def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names, _kind = QFileDialog.getOpenFileNames(parent, title, str(user_documents_path()), kinds)
+    return [Path(name) for name in names]
+
+
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     """`name` is a suggestion, with its suffix. It may hold a person's name, so it is made safe here."""
-    safe = "".join(letter if letter.isalnum() or letter in " -_." else "_" for letter in name).lstrip(". ")
+    stem, dot, suffix = name.rpartition(".")
     dialog = QFileDialog(parent, title, str(user_documents_path()), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(Path(safe).suffix)
-    dialog.selectFile(safe)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(file_name(stem, dot + suffix))
     accepted = dialog.exec()
     dialog.deleteLater()
     return Path(dialog.selectedFiles()[0]) if accepted else None
