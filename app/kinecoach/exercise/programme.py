@@ -9,7 +9,8 @@ from uuid import UUID, uuid4
 
 from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints, model_validator
 
-from kinecoach.body.measures import MEASURES, sided
+from kinecoach.body.landmarks import opposite
+from kinecoach.body.measures import LIMB_SIDES, MEASURES, sided
 from kinecoach.exercise.format import Degrees, Exercise, Model, Name, Sentence, Side
 from kinecoach.exercise.goal import Goal, Limit
 from kinecoach.wording import _
@@ -161,7 +162,8 @@ class Prescription(_Period):
             found.append(_("This exercise is a hold: give seconds, not repetitions."))
         if self.side != "both" and not exercise.one_sided:
             found.append(_("This exercise uses both sides at once."))
-        leads = self._working_leads(exercise)
+        leads = {lead_on(exercise, side) for side in LIMB_SIDES if opposite(side) != self.side}
+        leads |= set() if exercise.one_sided else set(sided(exercise.lead))
         for limit in self.limits if self.target_deg is not None else ():
             passed = min(limit.room_deg(self.target_deg or 0, direction) for direction in (1, -1)) < 0
             if passed and (limited := leads & set(sided(limit.measure))):
@@ -169,17 +171,15 @@ class Prescription(_Period):
                 found.append(message.format(target=self.target_deg, measure=MEASURES[min(limited)].label))
         return found
 
-    def _working_leads(self, exercise: Exercise) -> set[str]:
-        lead = MEASURES[sided(exercise.lead)[0]]
-        return {name for name in sided(lead.kind) if self.side not in ("left", "right") or _is_on(name, self.side)}
-
     def _meets(self, other: "Prescription") -> bool:
         first = max(self.starts or date.min, other.starts or date.min)
         return self.covers(first) and other.covers(first) and bool(set(self.days) & set(other.days))
 
 
-def _is_on(measure: str, side: str) -> bool:
-    return MEASURES[measure].side in ("", side)
+def lead_on(exercise: Exercise, side: str) -> str:
+    """The measure that a target is for, when this side is working."""
+    written = sided(exercise.lead)[0]
+    return opposite(written) if side == "right" and exercise.one_sided else written
 
 
 class Plan(_Period):

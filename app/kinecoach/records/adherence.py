@@ -1,0 +1,49 @@
+"""Done against prescribed, day by day."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from kinecoach.records.entries import Edition
+
+
+@dataclass(frozen=True, slots=True)
+class DayDone:
+    """In exercises: one that is prescribed twice a day is two, and half of its repetitions is a half."""
+
+    day: date
+    prescribed: int
+    done: float
+    practised: bool  # something was done that was not prescribed for this day
+    settled: bool  # the whole day is known, under one programme, so that what is not done was missed
+
+
+def days_done(
+    editions: Sequence[Edition],
+    shares: Iterable[tuple[date, Mapping[str, float]]],
+    period: tuple[date, date],
+    known_until: date | None,
+) -> list[DayDone]:
+    done: dict[date, dict[str, float]] = defaultdict(dict)
+    for day, of_session in shares:
+        done[day] = {**of_session, **{key: share + of_session.get(key, 0) for key, share in done[day].items()}}
+    waiting = [(edition.taken.date(), edition.plan) for edition in reversed(editions) if edition.taken]
+    since, plan, days = None, None, []
+    for offset in range((period[1] - period[0]).days + 1):
+        day = period[0] + timedelta(offset)
+        while waiting and waiting[-1][0] <= day:
+            since, plan = waiting.pop()
+        due = {each.key: each.times_a_day for each in plan.due_on(day)} if plan else {}
+        of_day = done.get(day, {})
+        amount = sum(min(share, due.get(key, 0)) for key, share in of_day.items())
+        settled = known_until is not None and day < known_until and day != since
+        days.append(DayDone(day, sum(due.values()), round(amount, 2), not of_day.keys() <= due.keys(), settled))
+    return days
+
+
+def adherence_of(days: Iterable[DayDone]) -> float | None:
+    """The share that was done, over the days that are settled or already complete; None if there are none."""
+    counted = [day for day in days if day.settled or day.done == day.prescribed]
+    prescribed = sum(day.prescribed for day in counted)
+    return sum(day.done for day in counted) / prescribed if prescribed else None

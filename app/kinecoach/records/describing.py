@@ -1,0 +1,151 @@
+"""Prescriptions and results in words, the same on screen and on paper."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from kinecoach.body.measures import MEASURES, sided
+from kinecoach.engine.events import Verdict
+from kinecoach.exercise.format import Exercise, Side
+from kinecoach.exercise.goal import Limit
+from kinecoach.exercise.programme import WEEKDAYS, Prescription
+from kinecoach.records.entries import Edition
+from kinecoach.session.results import Ending, SkipReason, TestOutcome
+from kinecoach.wording import _, ngettext
+
+SIDES: dict[Side, str] = {"left": _("left"), "right": _("right"), "both": _("both"), "alternating": _("alternating")}
+VERDICTS: dict[Verdict, str] = {
+    "good": _("Good"),
+    "faulty": _("With faults"),
+    "incomplete": _("Too small to count"),
+    "unseen": _("Not seen"),
+}
+ENDINGS: dict[Ending | None, str] = {
+    "completed": _("Completed"),
+    "stopped": _("Stopped early"),
+    "pain": _("Ended by pain"),
+    "warning-signs": _("Not started: warning signs"),
+    "needs-help": _("Ended: needed help"),
+    None: _("Interrupted"),
+}
+SKIP_REASONS: dict[SkipReason, str] = {
+    "pain": _("pain"),
+    "tired": _("too tired"),
+    "too-hard": _("too hard"),
+    "no-room": _("no room"),
+    "no-time": _("no time"),
+    "other": _("another reason"),
+}
+_DAYS = (_("Mon"), _("Tue"), _("Wed"), _("Thu"), _("Fri"), _("Sat"), _("Sun"))
+_MONTHS = _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
+
+
+def short_date(day: date) -> str:
+    return _("{day} {month}").format(day=day.day, month=_MONTHS[day.month - 1])
+
+
+def long_date(day: date) -> str:
+    return _("{day} {month} {year}").format(day=day.day, month=_MONTHS[day.month - 1], year=day.year)
+
+
+def with_side(name: str, side: Side) -> str:
+    return name if side == "both" else _("{name}, {side}").format(name=name, side=SIDES[side])
+
+
+def measure_label(measure: str) -> str:
+    """Also of a name that has no side, such as `knee_flexion`."""
+    if measure in MEASURES or not sided(measure):
+        return MEASURES[measure].label if measure in MEASURES else measure
+    before, after = _("left {measure}").split("{measure}")
+    return MEASURES[sided(measure)[0]].label.removeprefix(before).removesuffix(after)
+
+
+def dose_of(prescription: Prescription, exercise: Exercise | None = None) -> str:
+    """Such as "2 sets of 10 on each side, hold 5 s"."""
+    given = prescription
+    if given.test:
+        return _("Standard test")
+    amount = str(given.repetitions) if given.repetitions else _("{seconds:g} s").format(seconds=given.seconds)
+    if exercise and len(given.sides(exercise)) > 1:
+        sets = ngettext("{sets} set of {amount} on each side", "{sets} sets of {amount} on each side", given.sets)
+    else:
+        sets = ngettext("{sets} set of {amount}", "{sets} sets of {amount}", given.sets)
+    hold = [_("hold {seconds:g} s").format(seconds=given.hold_s)] if given.hold_s else []
+    return ", ".join([sets.format(sets=given.sets, amount=amount), *hold])
+
+
+def schedule_of(prescription: Prescription) -> str:
+    """Such as "Twice a day, on Mon, Wed, Fri"."""
+    given = prescription
+    times = {1: _("Once a day"), 2: _("Twice a day")}.get(given.times_a_day, _("{times} times a day"))
+    parts = [times.format(times=given.times_a_day)]
+    if len(set(given.days)) < len(WEEKDAYS):
+        days = (name for day, name in zip(WEEKDAYS, _DAYS, strict=True) if day in given.days)
+        parts.append(_("on {days}").format(days=", ".join(days)))
+    return ", ".join([*parts, *dates_of(given.starts, given.ends)])
+
+
+def dates_of(starts: date | None, ends: date | None) -> list[str]:
+    return [
+        text.format(day=long_date(day)) for text, day in ((_("from {day}"), starts), (_("until {day}"), ends)) if day
+    ]
+
+
+def limit_of(limit: Limit) -> str:
+    if limit.min_deg is None:
+        text = _("{measure} at most {high:g}°")
+    else:
+        text = _("{measure} at least {low:g}°") if limit.max_deg is None else _("{measure} from {low:g}° to {high:g}°")
+    return text.format(measure=measure_label(limit.measure), low=limit.min_deg, high=limit.max_deg)
+
+
+def outcome_of(outcome: TestOutcome, with_leg: bool = True) -> str:
+    """Such as "12 stands" or "Left leg 14.2 s"."""
+    if outcome.value is None:
+        text = _("not done")
+    elif outcome.test == "chair-stand":
+        text = ngettext("{count:g} stand", "{count:g} stands", round(outcome.value)).format(count=outcome.value)
+    else:
+        text = _("{seconds:.1f} s").format(seconds=outcome.value)
+    if outcome.used_arms:
+        text = _("{result} (used arms)").format(result=text)
+    legs = {"left": _("Left leg {result}"), "right": _("Right leg {result}")} if with_leg else {}
+    return legs.get(outcome.side, "{result}").format(result=text)
+
+
+def changes_between(old: Edition, new: Edition) -> list[str]:
+    """One line for each exercise that was added, changed or stopped."""
+    before, after = _by_key(old), _by_key(new)
+    lines = []
+    for key, (name, given) in after.items():
+        if key not in before:
+            lines.append(_("{name}: added").format(name=name))
+        elif given != before[key][1]:
+            lines.append(f"{name}: {'; '.join(_differences(before[key][1], given)) or _('details changed')}")
+    lines += [_("{name}: stopped").format(name=name) for key, (name, _given) in before.items() if key not in after]
+    if old.plan.pain_limit != new.plan.pain_limit:
+        lines.append(_("Pain limit {old} → {new}").format(old=old.plan.pain_limit, new=new.plan.pain_limit))
+    return lines
+
+
+def _by_key(edition: Edition) -> dict[tuple[str, int], tuple[str, Prescription]]:
+    """An exercise may be prescribed again for other days, so each also has its turn."""
+    keys = [each.key for each in edition.plan.prescriptions]
+    return {
+        (given.key, keys[:item].count(given.key)): (with_side(name, given.side), given)
+        for item, (name, given) in enumerate(zip(edition.names, edition.plan.prescriptions, strict=True))
+    }
+
+
+def _differences(old: Prescription, new: Prescription) -> Iterator[str]:
+    def degrees(value: float | None) -> str:
+        return _("none") if value is None else f"{value:g}°"
+
+    if old.target_deg != new.target_deg:
+        yield _("target {old} → {new}").format(old=degrees(old.target_deg), new=degrees(new.target_deg))
+    if old.limits != new.limits:
+        yield _("limit now {limits}").format(limits=", ".join(map(limit_of, new.limits)) or _("none"))
+    for describe in (dose_of, schedule_of):
+        if describe(old) != describe(new):
+            yield f"{describe(old)} → {describe(new)}"
+    if old.load != new.load:
+        yield _("load now {load}").format(load=new.load or _("none"))

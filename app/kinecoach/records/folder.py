@@ -1,0 +1,90 @@
+"""Where the records are kept, and what stands in for that folder while it cannot be written."""
+
+import hashlib
+import os
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import platformdirs
+
+from kinecoach.errors import InputError
+from kinecoach.records.recovery import connect
+from kinecoach.wording import _
+
+RECORDS_FILE = "records.db"
+REPLAYS_FILE = "replays.db"
+
+_ROOM_TO_OPEN_BYTES = 256 << 10
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("KINECOACH_HOME")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("kinecoach", appauthor=False)
+
+
+def working_folder(folder: Path) -> tuple[Path, str | None]:
+    """The folder itself, or else a private copy that is moved back once it can be; and what to tell the user."""
+    obstacle = _obstacle(folder)
+    try:
+        prefix = _stand_in_prefix(folder)
+        stand_in = next((each for each in Path(tempfile.gettempdir()).glob(f"{prefix}*") if _is_ours(each)), None)
+        if obstacle:
+            message = _(
+                "Kinecoach cannot save in {folder}: {cause}. You can carry on: new records wait in a temporary "
+                "folder until that is mended. The computer may empty it, so export your results before you finish."
+            )
+            return stand_in or _copy_out(folder, prefix), message.format(folder=folder, cause=obstacle)
+        if stand_in:
+            _move_back(stand_in, folder)
+            return folder, _("Kinecoach can save again, and the records that were waiting are back in place.")
+    except (OSError, sqlite3.Error) as error:
+        message = _("The records in {folder} cannot be used: {cause}")
+        raise InputError(message.format(folder=folder, cause=obstacle or error)) from error
+    return folder, None
+
+
+def _obstacle(folder: Path) -> str | None:
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(bytes(_ROOM_TO_OPEN_BYTES))
+    except OSError as error:
+        return error.strerror
+    # Closing a file of SQLite's would drop this process's locks on it, so these are not opened.
+    locked = any(not os.access(file, os.W_OK) for file in _databases(folder))
+    return _("its files are read-only") if locked else None
+
+
+def _databases(folder: Path) -> list[Path]:
+    return [folder / name for name in (REPLAYS_FILE, RECORDS_FILE) if (folder / name).exists()]
+
+
+def _stand_in_prefix(folder: Path) -> str:
+    """It names the state that was copied, so that a stand-in never replaces records that have since changed."""
+    records = folder / RECORDS_FILE
+    state = (records.stat().st_size, records.stat().st_mtime_ns) if records.exists() else None
+    return f"kinecoach-{hashlib.sha256(repr((str(folder.absolute()), state)).encode()).hexdigest()[:16]}-"
+
+
+def _is_ours(path: Path) -> bool:
+    owner = os.getuid() if hasattr(os, "getuid") else 0  # Windows gives 0, and each user a temporary folder
+    return not path.is_symlink() and path.is_dir() and path.stat().st_uid == owner
+
+
+def _copy_out(folder: Path, prefix: str) -> Path:
+    with tempfile.TemporaryDirectory(prefix="kinecoach-copying-") as scratch:
+        draft = Path(scratch) / "copy"
+        draft.mkdir(0o700)
+        for file in (*folder.glob("*.db"), *folder.glob("*.db-wal"), *folder.glob("*.backup")):
+            Path(shutil.copyfile(file, draft / file.name)).chmod(0o600)
+        return draft.rename(Path(scratch).with_name(prefix + os.urandom(8).hex()))
+
+
+def _move_back(stand_in: Path, folder: Path) -> None:
+    for file in _databases(stand_in):
+        with closing(connect(file)) as source, closing(connect(folder / file.name)) as target:
+            source.backup(target)
+    shutil.rmtree(stand_in)

@@ -1,0 +1,323 @@
+"""The records of everyone on this computer: figures in one database, and the poses for replay in another."""
+
+import json
+import sqlite3
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any, Protocol, Self, TypeVar
+from uuid import UUID
+
+from pydantic import BaseModel, TypeAdapter
+
+from kinecoach.engine.events import Verdict
+from kinecoach.errors import InputError
+from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.programme import Patient, Programme
+from kinecoach.records import schema
+from kinecoach.records.alerts import session_alerts
+from kinecoach.records.database import Database, Repair
+from kinecoach.records.describing import long_date
+from kinecoach.records.entries import Edition, Overruling, Person, SessionRecord
+from kinecoach.records.folder import RECORDS_FILE, REPLAYS_FILE, data_folder, working_folder
+from kinecoach.records.recovery import seal, unseal
+from kinecoach.records.summary import SessionSummary, summarise
+from kinecoach.wording import _
+
+Stored = TypeVar("Stored", bound=BaseModel)
+
+_SUMMARY = TypeAdapter(SessionSummary)
+_PERIOD = "person = ? AND day BETWEEN ? AND ? ORDER BY day, started"
+
+
+def local_now() -> datetime:
+    return datetime.now().astimezone()
+
+
+class Unsaved(Protocol):
+    """A session that is held in memory because it could not be saved."""
+
+    person_id: str
+    record: SessionRecord
+
+    def save(self) -> None: ...
+
+
+class Store:
+    def __init__(self, folder: Path | None = None, clock: Callable[[], datetime] = local_now) -> None:
+        self.now = clock
+        self.home = folder or data_folder()
+        self.folder, notice = working_folder(self.home)
+        self._notices = deque([notice] if notice else [])
+        self.unsaved: dict[str, Unsaved] = {}  # by session
+        self.records = Database(self.folder / RECORDS_FILE, schema.RECORDS, self._records_repaired)
+        self.replays = Database(self.folder / REPLAYS_FILE, schema.REPLAYS, self._replays_repaired)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.retry_unsaved()
+        self.records.close(back_up=True)
+        self.replays.close()
+
+    def retry_unsaved(self) -> None:
+        for session in list(self.unsaved.values()):
+            session.save()
+
+    def today(self) -> date:
+        return self.now().date()
+
+    def tell(self, notice: str) -> None:
+        self._notices.append(notice)
+
+    def take_notices(self) -> list[str]:
+        """What the user should be told about their records, each once."""
+        return [self._notices.popleft() for _each in range(len(self._notices))]
+
+    # People
+
+    def people(self, at_home: bool | None = None) -> list[Person]:
+        everyone = self._load(Person, "SELECT document FROM people")
+        chosen = (person for person in everyone if at_home in (None, person.at_home))
+        return sorted(chosen, key=lambda person: person.name.casefold())
+
+    def person(self, person_id: str) -> Person:
+        for person in self._load(Person, "SELECT document FROM people WHERE id = ?", person_id):
+            return person
+        raise InputError(_("That person's records are no longer on this computer."))
+
+    def person_with(self, patient_id: UUID | None) -> Person | None:
+        return next(iter(self._load(Person, "SELECT document FROM people WHERE patient = ?", str(patient_id))), None)
+
+    def add_person(self, patient: Patient, at_home: bool = True) -> Person:
+        person = Person(patient=patient, at_home=at_home)
+        self.save_person(person)
+        return person
+
+    def save_person(self, person: Person) -> None:
+        with self.records.writing() as connection:
+            connection.execute(
+                "INSERT INTO people VALUES (?, ?, ?) "
+                "ON CONFLICT (id) DO UPDATE SET patient = excluded.patient, document = excluded.document",
+                (person.id, str(person.patient.id), _packed(person)),
+            )
+
+    def delete_person(self, person_id: str) -> None:
+        """Erase all that is known of them, from the backup too."""
+        if self.folder != self.home:
+            raise InputError(_("Nothing can be deleted while {folder} cannot be written.").format(folder=self.home))
+        self._remove(person_id)
+        self.unsaved = {key: session for key, session in self.unsaved.items() if session.person_id != person_id}
+        self.replays.erase_traces(rebuild=False)
+        self.records.erase_traces(rebuild=True)
+        self.records.back_up()
+
+    def hand_over(self, former_id: str, person_id: str) -> None:
+        """Join two entries that have turned out to be one person."""
+        with self.transaction() as (records, replays):
+            for connection, table in ((records, "sessions"), (records, "programmes"), (replays, "replays")):
+                connection.execute(f"UPDATE OR REPLACE {table} SET person = ? WHERE person = ?", (person_id, former_id))
+            self._remove(former_id)
+
+    def _remove(self, person_id: str) -> None:
+        with self.transaction() as (records, replays):
+            for rows in ("sessions WHERE person", "programmes WHERE person", "settings WHERE owner", "people WHERE id"):
+                records.execute(f"DELETE FROM {rows} = ?", (person_id,))
+            # Also any that were left without an owner by a kill between the two databases' commits.
+            others = json.dumps([other for (other,) in records.execute("SELECT id FROM people")])
+            owners = "SELECT DISTINCT person FROM replays EXCEPT SELECT value FROM json_each(?)"
+            replays.execute(f"DELETE FROM replays WHERE person IN ({owners})", (others,))
+
+    def settings(self, person_id: str | None) -> dict[str, Any]:
+        """A person's settings, or with None the computer's."""
+        found = self._documents("SELECT document FROM settings WHERE owner = ?", person_id or "")
+        return dict(json.loads(found[0])) if found else {}
+
+    def save_settings(self, person_id: str | None, settings: dict[str, Any]) -> None:
+        self._write("REPLACE INTO settings VALUES (?, ?)", person_id or "", _pack(json.dumps(settings).encode()))
+
+    # The therapist's own exercises
+
+    def exercises(self) -> list[Exercise]:
+        return sorted(self._load(Exercise, "SELECT document FROM exercises"), key=lambda each: each.name.casefold())
+
+    def save_exercise(self, exercise: Exercise) -> None:
+        self._write("REPLACE INTO exercises VALUES (?, ?)", exercise.id, _packed(exercise))
+
+    def delete_exercise(self, exercise_id: str) -> None:
+        self._write("DELETE FROM exercises WHERE id = ?", exercise_id)
+
+    # Programmes
+
+    def editions(self, person_id: str) -> list[Edition]:
+        """Every programme that they have had, oldest first, and then any that is waiting for them."""
+        query = "SELECT edition FROM programmes WHERE person = ? ORDER BY taken = '', taken"
+        return self._load(Edition, query, person_id)
+
+    def edition(self, person_id: str) -> Edition | None:
+        query = "SELECT edition FROM programmes WHERE person = ? ORDER BY taken = '' DESC, taken DESC LIMIT 1"
+        return next(iter(self._load(Edition, query, person_id)), None)
+
+    def programme(self, person_id: str) -> Programme | None:
+        """The current one."""
+        edition = self.edition(person_id)
+        return edition and self.programme_with(person_id, edition.fingerprint)
+
+    def programme_with(self, person_id: str, fingerprint: str | None) -> Programme | None:
+        query = "SELECT document FROM programmes WHERE person = ? AND fingerprint = ? LIMIT 1"
+        return next(iter(self._load(Programme, query, person_id, fingerprint)), None)
+
+    def save_edition(self, person_id: str, edition: Edition, programme: Programme) -> None:
+        taken = edition.taken.astimezone(UTC).isoformat(timespec="microseconds") if edition.taken else ""
+        with self.records.writing() as connection:
+            latest = self.edition(person_id)
+            overtaken = latest and not programme.example and latest.plan.issued <= programme.issued
+            if overtaken or not edition.taken:
+                connection.execute("DELETE FROM programmes WHERE person = ? AND taken = ''", (person_id,))
+            row = (person_id, edition.fingerprint, taken, _packed(edition), _packed(programme))
+            connection.execute("INSERT OR IGNORE INTO programmes VALUES (?, ?, ?, ?, ?)", row)
+
+    # Sessions
+
+    def sessions(self, person_id: str, first: date | None = None, last: date | None = None) -> list[SessionSummary]:
+        """Oldest first."""
+        return self._summaries(_PERIOD, person_id, *_span(first, last))
+
+    def latest_sessions(self, person_id: str, count: int) -> list[SessionSummary]:
+        """In the order that they were stored, newest first, whatever the clock said."""
+        places = "SELECT rowid FROM sessions WHERE person = ? ORDER BY rowid DESC LIMIT ?"
+        return self._summaries(f"rowid IN ({places}) ORDER BY rowid DESC", person_id, count)
+
+    def unreviewed_sessions(self, person_id: str, count: int) -> list[SessionSummary]:
+        return self._summaries("person = ? AND unreviewed ORDER BY day DESC LIMIT ?", person_id, count)
+
+    def shares(self, person_id: str, first: date | None, last: date | None) -> list[tuple[date, dict[str, float]]]:
+        """`SessionSummary.shares` of each session with its day, without the cost of the rest."""
+        with self.records.reading() as connection:
+            query = f"SELECT day, shares FROM sessions WHERE {_PERIOD}"
+            rows = connection.execute(query, (person_id, *_span(first, last))).fetchall()
+            shares = json.loads(b"[%b]" % b",".join(unseal(blob) for _day, blob in rows))
+        return [(date.fromisoformat(day), share) for (day, _blob), share in zip(rows, shares, strict=True)]
+
+    def last_session_day(self, person_id: str) -> date | None:
+        [(day,)] = self.records.rows("SELECT max(day) FROM sessions WHERE person = ?", person_id)
+        return day and date.fromisoformat(day)
+
+    def session_ids(self, person_id: str, first: date | None = None, last: date | None = None) -> list[str]:
+        rows = self.records.rows(f"SELECT id FROM sessions WHERE {_PERIOD}", person_id, *_span(first, last))
+        return [session_id for (session_id,) in rows]
+
+    def session(self, session_id: str) -> SessionRecord:
+        for record in self._load(SessionRecord, "SELECT document FROM sessions WHERE id = ?", session_id):
+            return record
+        raise InputError(_("That session is no longer on this computer."))
+
+    def owner_of_session(self, session_id: str) -> str | None:
+        rows = self.records.rows("SELECT person FROM sessions WHERE id = ?", session_id)
+        return str(rows[0][0]) if rows else None
+
+    def save_session(self, person_id: str, record: SessionRecord, programme: Programme | None) -> None:
+        summary = summarise(record, programme)
+        urgent = any(alert.urgent for alert in session_alerts(summary))
+        self._write(
+            "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
+            "unreviewed = excluded.unreviewed, shares = excluded.shares, summary = excluded.summary, "
+            "document = excluded.document",
+            *(record.id, person_id, record.day.isoformat(), record.started.timestamp(), urgent),
+            *(seal(json.dumps(summary.shares).encode()), _pack(_SUMMARY.dump_json(summary)), _packed(record)),
+        )
+
+    def overrule(self, session_id: str, attempt: int, verdict: Verdict | None, note: str = "") -> None:
+        """Give the therapist's verdict on an attempt, or with None take it back. The engine's own is kept."""
+        overruling = Overruling(verdict=verdict, note=note[:500], at=self.now())
+        with self.records.writing() as connection:
+            record = self.session(session_id).overruled(attempt, overruling)
+            query = "SELECT person, unreviewed FROM sessions WHERE id = ?"
+            [(person_id, unreviewed)] = connection.execute(query, (session_id,))
+            self.save_session(person_id, record, self.programme_with(person_id, record.programme))
+            connection.execute("UPDATE sessions SET unreviewed = ? WHERE id = ?", (unreviewed, session_id))
+
+    def mark_reviewed(self, person_id: str) -> None:
+        """The therapist has seen their alerts so far."""
+        with self.records.writing() as connection:
+            person = self.person(person_id)
+            self.save_person(person.model_copy(update={"reviewed": self.today()}))
+            connection.execute("UPDATE sessions SET unreviewed = 0 WHERE person = ? AND unreviewed", (person_id,))
+
+    # Poses, as records.poses packs them
+
+    def poses(self, session_id: str, attempt: int | None = None) -> dict[int, bytes]:
+        """By attempt: those of one, or of all."""
+        query = "SELECT attempt, poses FROM replays WHERE session = ? AND attempt = coalesce(?, attempt)"
+        with self.replays.reading() as connection:
+            return {index: unseal(blob) for index, blob in connection.execute(query, (session_id, attempt)).fetchall()}
+
+    def save_poses(self, person_id: str, session_id: str, poses: dict[int, bytes]) -> None:
+        with self.replays.writing() as connection:
+            rows = ((session_id, attempt, person_id, seal(packed)) for attempt, packed in poses.items())
+            connection.executemany("REPLACE INTO replays VALUES (?, ?, ?, ?)", rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[tuple[sqlite3.Connection, sqlite3.Connection]]:
+        """All that this thread saves within it is kept, or none. Poses are committed first: alone they do no harm."""
+        with self.records.writing() as records, self.replays.writing() as replays:
+            yield records, replays
+
+    def _write(self, statement: str, *values: object) -> None:
+        with self.records.writing() as connection:
+            connection.execute(statement, values)
+
+    def _documents(self, query: str, *values: object) -> list[bytes]:
+        with self.records.reading() as connection:
+            return [_unpack(blob) for (blob,) in connection.execute(query, values).fetchall()]
+
+    def _load(self, model: type[Stored], query: str, *values: object) -> list[Stored]:
+        return [model.model_validate_json(document) for document in self._documents(query, *values)]
+
+    def _summaries(self, where: str, *values: object) -> list[SessionSummary]:
+        with self.records.reading() as connection:
+            rows = connection.execute(f"SELECT summary, unreviewed FROM sessions WHERE {where}", values).fetchall()
+            found = ((_SUMMARY.validate_json(_unpack(blob)), unreviewed) for blob, unreviewed in rows)
+            return [replace(summary, reviewed=False) if unreviewed else summary for summary, unreviewed in found]
+
+    def _records_repaired(self, repair: Repair) -> None:
+        if repair.backed_up:
+            said = _(
+                "The records were damaged. They have been restored from the backup of {day} at {time}, with "
+                "whatever could still be read."
+            )
+            said = said.format(day=long_date(repair.backed_up), time=f"{repair.backed_up:%H:%M}")
+        else:
+            said = _("The records were damaged and there was no backup. Whatever could still be read has been kept.")
+        self.tell(said + _where_kept(repair))
+
+    def _replays_repaired(self, repair: Repair) -> None:
+        self.tell(_("Some replays were damaged and may be missing. Counts and scores are safe.") + _where_kept(repair))
+
+
+def _where_kept(repair: Repair) -> str:
+    return " " + _("The damaged file is kept as {file}.").format(file=repair.kept) if repair.kept else ""
+
+
+def _span(first: date | None, last: date | None) -> tuple[str, str]:
+    return (first or date.min).isoformat(), (last or date.max).isoformat()
+
+
+def _pack(content: bytes) -> bytes:
+    return seal(zlib.compress(content, 3))
+
+
+def _packed(model: BaseModel) -> bytes:
+    return _pack(model.model_dump_json().encode())
+
+
+def _unpack(blob: bytes) -> bytes:
+    return zlib.decompress(unseal(blob))

@@ -1,0 +1,212 @@
+"""A session boiled down to what lists, charts and reports show. It is stored, so that years of them load at once."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime
+from math import inf
+from statistics import fmean, median
+
+from kinecoach.body.measures import complete, mirror, sided
+from kinecoach.exercise.format import PEAK_AT, Exercise, Side
+from kinecoach.exercise.goal import Limit
+from kinecoach.exercise.programme import TEST_NAMES, Prescription, Programme, lead_on
+from kinecoach.exercise.reference import WorkingSide
+from kinecoach.records.entries import KeptAttempt, SessionRecord
+from kinecoach.session.results import Ending, SetKey, SkipReason, StopReason, Tally, TestOutcome
+
+
+@dataclass(frozen=True, slots=True)
+class Dose:
+    """How much of one exercise was done."""
+
+    key: str | None  # the prescription's; None in free practice
+    exercise_id: str
+    name: str
+    side: Side
+    share: float  # of what was prescribed, from 0 to 1
+    finished: bool  # every set was brought to its end
+    count: int
+    held_s: float
+    sets: int
+    by_hand: int  # sets that were timed, or counted or corrected by the patient
+    skipped: SkipReason | None
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """What the camera saw of one exercise on one side."""
+
+    day: date
+    exercise_id: str
+    name: str
+    side: WorkingSide
+    lead: str | None  # the measure that the angles are of
+    peak_deg: float | None  # the median of the repetitions that count, or else of the attempts that were too small
+    target_deg: float | None
+    limit_deg: float | None  # on the leading measure, in the direction that it moves
+    score: float | None  # the mean, of the same repetitions
+    hold_s: float  # the longest
+    good: int
+    faulty: int
+    incomplete: int
+    unseen: int
+    faults: dict[str, int]  # in how many repetitions
+
+
+@dataclass(frozen=True, slots=True)
+class LimitCount:
+    name: str  # of the exercise
+    measure: str
+    passed: int  # repetitions
+    unseen: int  # sets
+
+
+@dataclass(frozen=True, slots=True)
+class SessionSummary:
+    id: str
+    started: datetime
+    day: date
+    prescribed: bool  # False for free practice, and for a test on its own
+    ending: Ending | None  # None if it was cut short, or is under way
+    active_s: float
+    warning_signs: bool
+    pain_before: int | None
+    pain_during: int | None  # the worst
+    pain_after: int | None
+    pain_over_limit: bool
+    doses: tuple[Dose, ...]
+    works: tuple[Work, ...]
+    tests: tuple[TestOutcome, ...]
+    limits: tuple[LimitCount, ...]
+    stops: tuple[StopReason, ...]
+    reviewed: bool = True  # False while it has an urgent alert that the therapist has not marked as read
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """How much of each prescription was done. Free practice comes under the empty key."""
+        return {dose.key or "": dose.share for dose in self.doses if dose.share}
+
+
+def summarise(record: SessionRecord, programme: Programme | None) -> SessionSummary:
+    worst = {pain.when: pain.rating for pain in sorted(record.pains, key=lambda pain: pain.rating)}
+    notes = Counter((record.name_of(note.set, programme), note.measure, note.what) for note in record.limit_notes)
+    return SessionSummary(
+        id=record.id,
+        started=record.started,
+        day=record.day,
+        prescribed=programme is not None,
+        ending=record.end and record.end.ending,
+        active_s=record.end.active_s if record.end else max((record.updated - record.started).total_seconds(), 0),
+        warning_signs=bool(record.warning_signs),
+        pain_before=worst.get("before"),
+        pain_during=worst.get("during"),
+        pain_after=worst.get("after"),
+        pain_over_limit=any(pain.over_limit for pain in record.pains),
+        doses=_doses(record, programme),
+        works=_works(record, programme),
+        tests=record.tests,
+        limits=tuple(
+            LimitCount(name, measure, notes[name, measure, "passed"], notes[name, measure, "unseen"])
+            for name, measure in dict.fromkeys(note[:2] for note in notes)
+        ),
+        stops=tuple(stop.reason for stop in record.stops),
+    )
+
+
+def _doses(record: SessionRecord, programme: Programme | None) -> tuple[Dose, ...]:
+    firsts = {key.item: key for key in reversed(list(record.sets()))}
+    doses = [_dose(record, programme, firsts[item]) for item in sorted(firsts)]
+    done = {outcome.test: outcome for outcome in record.tests if outcome.value is not None}
+    for test, outcome in done.items():
+        given = Prescription.of_test(test)
+        by_hand = int(outcome.counting != "camera")
+        doses = [dose for dose in doses if dose.key != given.key]
+        doses.append(Dose(given.key, given.exercise, TEST_NAMES[test], "both", 1, True, 0, 0, 1, by_hand, None))
+    return tuple(doses)
+
+
+def _dose(record: SessionRecord, programme: Programme | None, first: SetKey) -> Dose:
+    tallies = [tally for tally in record.tallies if tally.set.item == first.item]
+    counts = [_count(record, tally) for tally in tallies]
+    begun = [tally for tally, count in zip(tallies, counts, strict=True) if count or tally.held_s]
+    share, finished = float(bool(begun)), bool(begun)
+    given, exercise = record.prescription_of(first, programme), record.exercise_of(first, programme)
+    if given and exercise:
+        sets = given.sets * len(given.sides(exercise))
+        share = min(sum(_share(given, exercise, *each) for each in zip(tallies, counts, strict=True)) / sets, 1)
+        finished = share == 1 or (share > 0 and sum(tally.ended for tally in tallies) >= sets)
+    skipped = next((skip.reason for skip in record.skips if skip.set.item == first.item), None)
+    return Dose(
+        key=given and given.key,
+        exercise_id=first.exercise_id,
+        name=record.name_of(first, programme),
+        side=given.side if given else first.side,
+        share=round(share, 3),
+        finished=finished and (share == 1 or not skipped),
+        count=sum(counts),
+        held_s=round(sum(tally.held_s for tally in tallies), 1),
+        sets=len(begun),
+        by_hand=sum(tally.counting != "camera" for tally in begun),
+        skipped=skipped,
+    )
+
+
+def _count(record: SessionRecord, tally: Tally) -> int:
+    """The camera's count follows the therapist's verdicts; the patient's own stands."""
+    if tally.counting != "camera" or tally.held_s:
+        return tally.count
+    overruled = (each for each in record.attempts if each.overruling and each.set == tally.set)
+    return max(tally.count + sum(each.counted - each.repetition.counted for each in overruled), 0)
+
+
+def _share(given: Prescription, exercise: Exercise, tally: Tally, count: int) -> float:
+    if given.repetitions:
+        return min(count / given.repetitions, 1)
+    if exercise.kind == "hold" and given.seconds:
+        return min(tally.held_s / given.seconds, 1)
+    return float(tally.ended and (count > 0 or tally.counting != "camera"))
+
+
+def _works(record: SessionRecord, programme: Programme | None) -> tuple[Work, ...]:
+    groups: dict[tuple[str, WorkingSide], list[KeptAttempt]] = defaultdict(list)
+    for attempt in record.attempts:
+        groups[attempt.set.exercise_id, attempt.repetition.side].append(attempt)
+    return tuple(_work(record, programme, attempts) for attempts in groups.values())
+
+
+def _work(record: SessionRecord, programme: Programme | None, attempts: list[KeptAttempt]) -> Work:
+    key, side = attempts[0].set, attempts[0].repetition.side
+    given, exercise = record.prescription_of(key, programme), record.exercise_of(key, programme)
+    verdicts = Counter(attempt.verdict for attempt in attempts)
+    judged = [each for each in attempts if each.counted] or [each for each in attempts if each.verdict == "incomplete"]
+    peaks = [each.repetition.peak_deg for each in judged if each.repetition.peak_deg is not None]
+    scores = [each.repetition.score.total for each in judged if each.repetition.score]
+    faulted = (each.repetition for each in attempts if each.verdict in ("faulty", "incomplete"))
+    lead = exercise and lead_on(exercise, side)
+    return Work(
+        day=record.day,
+        exercise_id=key.exercise_id,
+        name=record.name_of(key, programme),
+        side=side,
+        lead=lead,
+        peak_deg=round(median(peaks), 1) if peaks else None,
+        target_deg=given and given.target_deg,
+        limit_deg=_limit_deg(given.limits, exercise, side) if given and given.limits and exercise else None,
+        score=round(fmean(scores), 1) if scores else None,
+        hold_s=max((each.repetition.hold_s for each in judged), default=0),
+        good=verdicts["good"],
+        faulty=verdicts["faulty"],
+        incomplete=verdicts["incomplete"],
+        unseen=verdicts["unseen"],
+        faults=Counter(label for each in faulted for label in dict.fromkeys(fault.label for fault in each.faults)),
+    )
+
+
+def _limit_deg(limits: tuple[Limit, ...], exercise: Exercise, side: WorkingSide) -> float | None:
+    lead = lead_on(exercise, side)
+    start, peak = (complete(pose.angles) for pose in exercise.key_poses if pose.at in (0, PEAK_AT))
+    if side == "right":
+        start, peak = mirror(start), mirror(peak)
+    direction = 1 if peak[lead] >= start[lead] else -1
+    room = min((limit.room_deg(0, direction) for limit in limits if lead in sided(limit.measure)), default=inf)
+    return None if room == inf else room * direction
