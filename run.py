@@ -19,7 +19,8 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHONS = ((3, 13), (3, 12), (3, 11))
-RECIPE = ("pyproject.toml", "constraints.txt", "hatch_build.py", "models/blazepose.py", "models/tflite_to_onnx.py")
+CONVERTER = ("blazepose", "calibration", "onnx_graph", "quantise", "tflite_to_onnx")
+RECIPE = ("pyproject.toml", "constraints.txt", "hatch_build.py", *(f"models/{name}.py" for name in CONVERTER))
 BUILT = ("models/pose_detector.onnx", "models/pose_landmarks.onnx")
 CHECKS = ("ruff check", "ruff format --check", "lint-imports", "mypy", "pytest --numprocesses=auto")
 

@@ -9,6 +9,9 @@ import sys
 import zipfile
 from pathlib import Path
 
+import calibration
+import onnx
+from quantise import quantise
 from tflite_to_onnx import translate
 
 MODELS = Path(__file__).resolve().parent
@@ -41,12 +44,16 @@ def fetch(network: str) -> bytes:
     return content
 
 
+def landmarks_in_floats() -> onnx.ModelProto:
+    outputs = {"points": 0, "presence": 1, "heat": 3, "world": 4}  # 2 is the segmentation mask
+    return translate(fetch(LANDMARKS), outputs, mean=0, spread=255)
+
+
 def convert() -> None:
     detector = translate(fetch(DETECTOR), {"boxes": 0, "scores": 1}, mean=127.5, spread=127.5)
-    # Output 2, the segmentation mask, is not needed.
-    landmarks = translate(fetch(LANDMARKS), {"points": 0, "presence": 1, "heat": 3, "world": 4}, mean=0, spread=255)
-    (MODELS / "pose_detector.onnx").write_bytes(detector.SerializeToString())
-    (MODELS / "pose_landmarks.onnx").write_bytes(landmarks.SerializeToString())
+    landmarks = quantise(landmarks_in_floats(), calibration.pictures())
+    onnx.save(detector, MODELS / "pose_detector.onnx")
+    onnx.save(landmarks, MODELS / "pose_landmarks.onnx")
 
 
 if __name__ == "__main__":

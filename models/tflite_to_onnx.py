@@ -1,6 +1,7 @@
 """Translates the few TensorFlow Lite operators of BlazePose into channels-first ONNX.
 
-The result takes OpenCV's pictures as they are: bytes, height by width by blue, green, red.
+The result takes OpenCV's pictures as they are: bytes, height by width by blue, green, red and an unused fourth
+channel, without which onnxruntime's 8-bit convolution takes twice as long.
 """
 
 from typing import Any
@@ -9,9 +10,9 @@ import numpy as np
 import onnx
 import tflite
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
+from onnx_graph import GraphBuilder
 
-OPSET = 17
 _TYPES = {tflite.TensorType.FLOAT32: "<f4", tflite.TensorType.FLOAT16: "<f2", tflite.TensorType.INT32: "<i4"}
 _INDEX_VECTORS = {
     tflite.SparseIndexVector.Int32Vector: tflite.Int32Vector,
@@ -34,8 +35,8 @@ class _Translator:
         operators = (self._graph.Operators(index) for index in range(self._graph.OperatorsLength()))
         self._makers = {operator.Outputs(0): operator for operator in operators}
         self._names: dict[int, str] = {}
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[onnx.TensorProto] = []
+        self._result = GraphBuilder()
+        self._node, self._constant = self._result.node, self._result.constant
         self._spread = 1.0
 
     def model(self, outputs: dict[str, int], mean: float, spread: float) -> onnx.ModelProto:
@@ -46,13 +47,12 @@ class _Translator:
         results = []
         for name, position in outputs.items():
             tensor = self._graph.Outputs(position)
-            self._nodes.append(helper.make_node("Identity", [self._name(tensor)], [name]))
+            self._result.name(self._name(tensor), name)
             shape = self._shape(tensor)
             shape = [shape[axis] for axis in (0, 3, 1, 2)] if len(shape) == 4 else shape
             results.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
-        source = helper.make_tensor_value_info("picture", TensorProto.UINT8, self._shape(picture))
-        graph = helper.make_graph(self._nodes, "blazepose", [source], results, self._constants)
-        return helper.make_model_gen_version(graph, opset_imports=[helper.make_opsetid("", OPSET)])
+        source = helper.make_tensor_value_info("picture", TensorProto.UINT8, [*self._shape(picture)[:3], 4])
+        return self._result.model([source], results)
 
     def _name(self, tensor: int) -> str:
         if tensor not in self._names:
@@ -102,6 +102,7 @@ class _Translator:
             source, (before, after) = padding.Inputs(0), self._values(padding.Inputs(1))[1].tolist()
         if source == self._graph.Inputs(0):
             kernel = kernel[:, ::-1].astype(np.float32) / np.float32(self._spread)
+            kernel = np.pad(kernel, ((0, 0), (0, 1), (0, 0), (0, 0)))
         result = self._node(
             "Conv",
             *(self._name(source), self._constant(kernel), self._constant(self._values(bias))),
@@ -141,17 +142,6 @@ class _Translator:
 
     def _kind(self, operator: Any) -> str:
         return str(tflite.opcode2name(self._model.OperatorCodes(operator.OpcodeIndex()).BuiltinCode()))
-
-    def _node(self, kind: str, *inputs: str, **attributes: Any) -> str:
-        name = f"{kind.lower()}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, inputs, [name], name, **attributes))
-        return name
-
-    def _constant(self, values: Any) -> str:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.asarray(values), name))
-        # Half precision keeps the file small; onnxruntime widens it once, on loading.
-        return self._node("Cast", name, to=TensorProto.FLOAT) if values.dtype == np.float16 else name
 
 
 def _options(operator: Any, kind: Any) -> Any:

@@ -15,7 +15,8 @@ from kinecoach.resources import MODELS
 from kinecoach.vision.frame import Picture, size_of
 from kinecoach.wording import _
 
-# These are MediaPipe's own constants.
+_LARGE_MOVE = 0.05  # of a region's width
+# The rest are MediaPipe's own constants.
 _DETECTOR_SIDE = 224
 _CROP_SIDE = 256
 _HEAT_SIDE = 64
@@ -49,12 +50,20 @@ class Region:
         """From fractions of this square to the picture's pixels."""
         return self.centre + (fractions - (0.5 + 0.5j)) * self.across
 
+    def towards(self, wanted: "Region") -> "Region":
+        """Takes large moves at once and small ones slowly, since a crop that shakes makes the landmarks shake."""
+        shift, stretch = wanted.centre - self.centre, wanted.across - self.across
+        share = min(1.0, (abs(shift) + abs(stretch) / 2) / (_LARGE_MOVE * abs(self.across)))
+        return Region(self.centre + share * shift, self.across + share * stretch)
+
     def cut(self, picture: Picture, side: int, border: int) -> Picture:
+        """As the networks take it: a batch of one, with an unused fourth channel."""
         step = self.across / side
         corner = self.centre - (0.5 + 0.5j) * self.across
         to_picture = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return np.asarray(cv2.warpAffine(picture, to_picture, (side, side), flags=flags, borderMode=border))
+        square = cv2.warpAffine(picture, to_picture, (side, side), flags=flags, borderMode=border)
+        return np.asarray(cv2.cvtColor(square, cv2.COLOR_BGR2BGRA))[None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +82,7 @@ class BlazePose:
     def detect(self, picture: Picture, view: Region) -> list[Region]:
         """Where in `view` people may be, the likeliest first."""
         letterbox = view.cut(picture, _DETECTOR_SIDE, cv2.BORDER_CONSTANT)
-        boxes, logits = self._detector.run(["boxes", "scores"], {"picture": letterbox[None]})
+        boxes, logits = self._detector.run(["boxes", "scores"], {"picture": letterbox})
         likely = np.flatnonzero(logits > 0)
         scores, boxes = _sigmoid(logits.ravel()[likely]), boxes[0, likely].astype(np.float64)
         # Each row: the face's centre, its size, the hips, the top of the person's circle.
@@ -91,7 +100,7 @@ class BlazePose:
         """The person in `region`, if there is one."""
         crop = region.cut(picture, _CROP_SIDE, cv2.BORDER_REPLICATE)
         names = ["points", "presence", "heat", "world"]
-        points, presence, heat, world = self._landmarks.run(names, {"picture": crop[None]})
+        points, presence, heat, world = self._landmarks.run(names, {"picture": crop})
         if presence.item() < 0.5:
             return None
         points = points.reshape(-1, 5)[:_POINTS].astype(np.float64)
@@ -103,7 +112,9 @@ class BlazePose:
         size = size_of(picture)
         image = pixels[:_LANDMARKS].view(np.float64).reshape(-1, 2) / size
         pose = Pose(time_s, world, image, _sigmoid(points[:_LANDMARKS, 3]), size)
-        return Sighting(pose, Region.around(*pixels[_LANDMARKS:].tolist()), np.sort(peaks[:_LANDMARKS])[-10:].mean())
+        return Sighting(
+            pose, region.towards(Region.around(*pixels[_LANDMARKS:].tolist())), np.sort(peaks[:_LANDMARKS])[-10:].mean()
+        )
 
 
 def _load(name: str) -> onnxruntime.InferenceSession:
