@@ -22,10 +22,15 @@ class Measure:
     kind: str  # the name without its side
     side: str  # left, right, or empty on the midline
     part: Part
-    label: str
+    kind_label: str
     joints: tuple[str, ...]  # what a fault is blamed on; the last one moves most
     needs: tuple[str, ...]  # what the camera must see
     bones: tuple[tuple[str, str], ...]  # what is coloured
+
+    @property
+    def label(self) -> str:
+        sentence = {"left": _("left {measure}"), "right": _("right {measure}")}.get(self.side, "{measure}")
+        return sentence.format(measure=self.kind_label)
 
     @property
     def leftward(self) -> bool:
@@ -48,14 +53,13 @@ def _limb(kind: str, label: str, joints: str, needs: str, coloured: str) -> list
         return tuple(part if part == "nose" else f"{side}_{part}" for part in parts.split())
 
     part: Part = "arm" if kind.startswith(("shoulder", "elbow")) else "leg"
-    labels = {"left": _("left {measure}"), "right": _("right {measure}")}
     return [
         Measure(
             f"{side}_{kind}",
             kind,
             side,
             part,
-            labels[side].format(measure=label),
+            label,
             on(side, joints),
             on(side, needs),
             tuple(zip(on(side, coloured), on(side, coloured)[1:], strict=False)),
@@ -93,6 +97,11 @@ POSITION = {name: position for position, name in enumerate(MEASURES)}
 def sided(name: str) -> tuple[str, ...]:
     """The measures that a name stands for: `knee_flexion` means both knees. Empty if there are none."""
     return tuple(each for each in (name, f"left_{name}", f"right_{name}") if each in MEASURES)
+
+
+def label_of(name: str) -> str:
+    """What a measure is called, whether or not its name has a side."""
+    return MEASURES[name].label if name in MEASURES else MEASURES[f"left_{name}"].kind_label
 
 
 def spell_out(angles: Mapping[str, float]) -> Angles:

@@ -23,6 +23,7 @@ from kinecoach.body.smoothing import Smoother
 PICTURE_PLANE_DEG = 6.0
 DEPTH_DEG = 18.0
 _UNUSABLE_DEG = 60.0
+_USUAL_DISTANCE_M = 3.0
 _GLIMPSED = 0.25  # a landmark this visible is worth following, though not worth judging
 _FACING_S, _TURNING_S = 2.5, 0.25
 # No joint goes past these, so such a reading is the pose model's mistake.
@@ -50,6 +51,7 @@ _SEGMENTS = _spans(
 _NEEDS = np.array([[name in measure.needs for name in NAMES] for measure in MEASURES.values()], dtype=float)
 _LEAST, _MOST = np.array([_POSSIBLE_DEG.get(each.kind, (-360, 360)) for each in MEASURES.values()]).T
 _SHOULDERS = [INDEX["left_shoulder"], INDEX["right_shoulder"]]
+_HIPS = [INDEX["left_hip"], INDEX["right_hip"]]
 
 # A measure's degrees; how far its axis points at the camera (1 is the picture plane); its lever (0 is singular).
 _Estimate = tuple[float, float, float]
@@ -78,8 +80,8 @@ class Gauge:
     def read(self, pose: Pose) -> Reading:
         pose = self._smoother.push(pose)
         glimpsed = (pose.visibility >= _GLIMPSED) & pose.in_picture
-        segments = _SEGMENTS @ np.where(np.isnan(pose.world), 0, pose.world)
-        if not glimpsed[_SHOULDERS].any() or not segments[0].any():
+        segments = _segments(pose) if glimpsed[_SHOULDERS].any() else None
+        if segments is None:
             unseen = np.full(len(MEASURES), nan)
             return Reading(pose, unseen, unseen, nan)
         yaw_deg, turn_deg = self._facing.push(segments[1], segments[2], pose.time)
@@ -113,6 +115,19 @@ class _Facing:
         self._hips += (across_hips - self._hips) * weight
         self._time = time
         return degrees(phase(self._shoulders + self._hips)), -degrees(phase(across_shoulders * self._hips.conjugate()))
+
+
+def _segments(pose: Pose) -> Array | None:
+    """The picture places joints better than `world` does, so only depth and scale come from there."""
+    depth = pose.world[:, 2:]
+    picture = (pose.image - (pose.image[_HIPS[0]] + pose.image[_HIPS[1]]) / 2) * pose.size
+    points = np.concatenate((picture * (1 + depth / _USUAL_DISTANCE_M), depth, pose.world[:, :2]), axis=1)
+    points[np.isnan(points)] = 0
+    segments = _SEGMENTS @ points
+    pixels, metres = (hypot(*segments[:3, columns].flat) for columns in (slice(2), slice(3, 5)))
+    if not pixels or not segments[0, :3].any():
+        return None
+    return segments[:, :3] * (metres / pixels, metres / pixels, 1)
 
 
 def _square_on(yaw_deg: float) -> float:
@@ -149,8 +164,8 @@ def _estimate(segments: list[Vector], depth: Vector, turn_deg: float) -> list[_E
 def _arm(upper: Vector, fore: Vector, sight: Vector) -> dict[str, _Estimate]:
     out, up, forward = upper
     elevation, plane, raised = degrees(acos(-_clamp(up))), swing_deg(forward, out), hypot(out, forward)
-    along, neutral, turned = arm_axes(elevation, plane)
-    straight, bent, twisted = _dot(fore, along), _dot(fore, neutral), _dot(fore, turned)
+    _along, neutral, turned = arm_axes(elevation, plane)
+    bent, twisted = _dot(fore, neutral), _dot(fore, turned)
     # An arm that lies in the picture plane has no length along the line of sight.
     flat = sqrt(max(1 - _dot(upper, sight) ** 2, 0))
     bend = hypot(bent, twisted)
@@ -161,8 +176,17 @@ def _arm(upper: Vector, fore: Vector, sight: Vector) -> dict[str, _Estimate]:
         "shoulder_flexion": (swing_deg(forward, -up), abs(sight[0]), hypot(forward, up)),
         "shoulder_abduction": (swing_deg(out, -up), abs(sight[2]), hypot(out, up)),
         "shoulder_rotation": (swing_deg(twisted, bent) , abs(_dot(upper, sight)), bend * min(1.2 - up, 1)),
-        "elbow_flexion": (degrees(atan2(bend, straight)), hinge, 1.0),
+        "elbow_flexion": (degrees(acos(_clamp(_dot(_flatten(upper, sight), _flatten(fore, sight))))), hinge, 1.0),
     }
+
+
+def _flatten(direction: Vector, sight: Vector) -> Vector:
+    """Drop a slight depth: the pose model gives it to arms that have none, and straight elbows would read bent."""
+    depth = _dot(direction, sight)
+    false = depth * min(max((0.7 - abs(depth)) / 0.3, 0), 1)
+    length = sqrt(1 - depth**2 + (depth - false) ** 2)
+    x, y, z = ((along - false * away) / length for along, away in zip(direction, sight, strict=True))
+    return x, y, z
 
 
 def _leg(segments: list[Vector], outward: int, lean: float, sagittal: float, frontal: float) -> dict[str, _Estimate]:

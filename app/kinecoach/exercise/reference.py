@@ -14,8 +14,9 @@ from kinecoach.exercise.goal import Goal
 
 WorkingSide = Literal["left", "right", "both"]
 
-# A camera reads an angle to about this, so a patient is aimed this far short of a limit.
+# A camera reads an angle to about this, so the warning comes this far before a limit, and the aim before that.
 LIMIT_MARGIN_DEG = 6.0
+_AIM_SHORT_DEG = LIMIT_MARGIN_DEG + 2
 # Progress is 0 at the exercise's start and 1 at its peak; people go further, and targets may.
 _STEPS = 40
 _PROGRESS = np.arange(2 * _STEPS + 1) / _STEPS
@@ -41,6 +42,7 @@ class Reference:
         self._angles = np.array([self._angle_table(returning) for returning in (False, True)])
         self._spreads = np.array([self._spread_table(returning) for returning in (False, True)])
         self.first, self.reach = self._prescribed_range()
+        self.travel_deg = self._angles[0, _STEPS] - self._angles[0, 0]  # of every measure, from start to peak
 
     def names(self, written: str) -> tuple[str, ...]:
         """The measures that a name in the exercise file means on this side."""
@@ -130,14 +132,18 @@ class Reference:
         if self.goal.target_deg is not None:
             lead = outward[:, POSITION[self.lead]]
             sign = np.sign(lead[_STEPS] - lead[0]) or 1
-            reach = float(np.interp(self.goal.target_deg * sign, np.maximum.accumulate(lead * sign), _PROGRESS))
+            # A bend to the right is negative, but nobody prescribes it so.
+            target = abs(self.goal.target_deg) if MEASURES[self.lead].leftward else self.goal.target_deg * sign
+            reach = float(np.interp(target, np.maximum.accumulate(lead * sign), _PROGRESS))
         allowed = np.ones(len(_PROGRESS), dtype=bool)
         for limit in self.goal.limits:
             for name in sided(limit.measure):
                 path = outward[:, POSITION[name]]
                 if abs(path[_STEPS] - path[0]) > LIMIT_MARGIN_DEG:
-                    room = [min(limit.room_deg(value, 1), limit.room_deg(value, -1)) for value in path]
-                    allowed &= np.array(room) >= LIMIT_MARGIN_DEG
+                    onward = 1 if path[_STEPS] > path[0] else -1
+                    allowed &= np.array([limit.room_deg(value, onward) >= _AIM_SHORT_DEG for value in path])
+                    if limit.room_deg(path[0], -onward) < 0:
+                        allowed &= np.array([limit.room_deg(value, -onward) >= _AIM_SHORT_DEG for value in path])
         safe = _PROGRESS[allowed] if allowed.any() else _PROGRESS[:1]
         return float(safe[0]), float(np.clip(reach, safe[0], safe[-1]))
 

@@ -1,0 +1,31 @@
+"""A whole recording, pushed through the coach as if it were live."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kinecoach.body.pose import Pose
+from kinecoach.engine.coach import Coach
+from kinecoach.engine.events import Cue, Repetition
+from kinecoach.engine.scoring import overall
+from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.goal import Goal
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    exercise: Exercise
+    score: float | None
+    repetitions: tuple[Repetition, ...]
+    cues: tuple[Cue, ...]
+
+
+def assess(poses: Iterable[Pose], exercise: Exercise, goal: Goal | None = None) -> Assessment:
+    coach = Coach(exercise, goal)
+    repetitions: list[Repetition] = []
+    cues: list[Cue] = []
+    for pose in poses:
+        update = coach.push(pose)
+        repetitions += update.repetitions
+        cues += update.cues
+    repetitions += coach.finish()
+    return Assessment(exercise, overall(repetitions), tuple(repetitions), tuple(cues))

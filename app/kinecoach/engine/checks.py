@@ -1,0 +1,113 @@
+"""First-order feedback: how far each measure is from the reference at one moment, or at each of many."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kinecoach.body.measures import MEASURES, POSITION, SIGN, Direction, sided
+from kinecoach.body.measuring import PICTURE_PLANE_DEG
+from kinecoach.body.pose import Array
+from kinecoach.engine import phrases
+from kinecoach.engine.limits import held_back
+from kinecoach.exercise.format import Mistake, Rule
+from kinecoach.exercise.reference import Reference
+from kinecoach.wording import _
+
+When = Literal["any", "peak", "start"]
+
+# Depth is biased as well as noisy. The bias cancels only in the view that the exercise was made for.
+_OTHER_VIEW_DOUBT = 2.0
+_OWN_BUILD = np.array([measure.kind == "shoulder_hike" for measure in MEASURES.values()])
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """One way in which a repetition can be off."""
+
+    measure: str
+    direction: Direction
+    tolerance_deg: float
+    when: When
+    advice: str
+    mistake: Mistake | None = None
+
+
+def checks_of(reference: Reference) -> list[Check]:
+    found = [
+        _from_rule(reference, name, rule, written) for name, rule in reference.rules.items() for written in rule.judged
+    ]
+    for mistake in reference.exercise.mistakes:
+        for sign in mistake.signs:
+            for name in reference.names(sign.measure):
+                direction = reference.direction(name, sign.direction)
+                advice = _advice(reference, mistake.advice, name, direction)
+                found.append(Check(name, direction, sign.degrees, sign.when, advice, mistake))
+    # To ignore a mistake is to ignore what shows it, or that would be corrected under another name.
+    ignored = {word.casefold() for word in reference.goal.ignored}
+    measures = {name for word in ignored for name in sided(word)}
+    excused = {(c.measure, c.direction) for c in found if c.mistake and c.mistake.name.casefold() in ignored}
+    return [c for c in found if c.measure not in measures and (c.measure, c.direction) not in excused]
+
+
+def _from_rule(reference: Reference, name: str, rule: Rule, written: Direction) -> Check:
+    direction = reference.direction(name, written)
+    when: When = "any"
+    if rule.role == "drive":
+        when = "peak" if SIGN[direction] * reference.travel_deg[POSITION[name]] < 0 else "start"
+    return Check(name, direction, rule.tolerance_deg, when, _advice(reference, rule.cues.get(written, ""), name, direction))
+
+
+def _advice(reference: Reference, written: str, name: str, direction: Direction) -> str:
+    measure = MEASURES[name]
+    return phrases.on_side(_(written), measure.side or reference.side) if written else phrases.cue(measure, direction)
+
+
+class Comparer:
+    """Runs every check of a reference. Arrays may have a leading time axis; results have one column per check."""
+
+    def __init__(self, reference: Reference) -> None:
+        self.reference = reference
+        self.checks = checks_of(reference)
+        self._positions = np.array([POSITION[check.measure] for check in self.checks], dtype=int)
+        self._signs = np.array([SIGN[check.direction] for check in self.checks])
+        self._by_rule = np.array([check.mistake is None for check in self.checks], dtype=bool)
+        self.at_peak, self.at_start = (
+            np.array([check.when == when for check in self.checks], dtype=bool) for when in ("peak", "start")
+        )
+        self._moving = ~(self.at_peak | self.at_start)
+        # Someone prescribed a small range is allowed a smaller shortfall of it.
+        shrink = np.where(self.at_peak, min(reference.reach - reference.first, 1), 1)
+        self._tolerances = np.array([check.tolerance_deg for check in self.checks]) * shrink
+        peak, start = reference.reach, reference.first
+        self._fixed = np.where(self.at_peak, *(reference.expected(end)[self._positions] for end in (peak, start)))
+        self._fixed_spread = np.where(self.at_peak, *(reference.spread(end)[self._positions] for end in (peak, start)))
+        self._fixed_spread *= shrink
+        self._corrections = [(check.measure, -SIGN[check.direction], check.when) for check in self.checks]
+
+    def compare(
+        self,
+        degrees: Array,
+        uncertainty_deg: Array,
+        progress: ArrayLike,
+        returning: ArrayLike,
+        start_offsets_deg: Array,
+        best_view: bool,
+    ) -> tuple[Array, Array]:
+        """Degrees off in each check's direction, and the same as a share of what is allowed. Unseen is NaN."""
+        reference, at = self.reference, self._positions
+        progress = np.where(np.isnan(progress), 0, progress)
+        expected = np.where(self._moving, reference.expected(progress, returning)[..., at], self._fixed)
+        spread = np.where(self._moving, reference.spread(progress, returning)[..., at], self._fixed_spread)
+        doubt = uncertainty_deg[..., at]
+        off = ((degrees[..., at] - expected + 180) % 360 - 180) * self._signs
+        # What was already off in their start pose may be the camera's bias, or just their build.
+        excusable = np.where(_OWN_BUILD[at], 180, 2 * doubt - PICTURE_PLANE_DEG)
+        off -= np.minimum(np.fmax(start_offsets_deg[at] * self._signs, 0), excusable)
+        if not best_view:
+            doubt = PICTURE_PLANE_DEG + (doubt - PICTURE_PLANE_DEG) * _OTHER_VIEW_DOUBT
+        severity = off / np.maximum(self._tolerances + spread * self._by_rule, doubt)
+        if reference.goal.limits:
+            severity[held_back(reference, self._corrections, degrees, uncertainty_deg)] = 0
+        return off, severity

@@ -1,0 +1,186 @@
+"""The one path: timestamped poses in, events out. It never looks ahead and never reads a clock."""
+
+from dataclasses import replace
+from math import inf, isnan, nan
+
+from kinecoach.body.landmarks import INDEX
+from kinecoach.body.measures import MEASURES, POSITION
+from kinecoach.body.measuring import Gauge, Reading
+from kinecoach.body.pose import Pose
+from kinecoach.engine import phrases
+from kinecoach.engine.alignment import Attempt
+from kinecoach.engine.arrows import arrow
+from kinecoach.engine.cues import CueChooser
+from kinecoach.engine.events import Cue, CueKind, Deviation, Repetition, Update
+from kinecoach.engine.following import Follower
+from kinecoach.engine.holding import HoldTimer
+from kinecoach.engine.judging import hold_asked_s
+from kinecoach.engine.limits import LimitWatch
+from kinecoach.engine.repetitions import Outcome, conclude, working_sides
+from kinecoach.exercise.format import PEAK_AT, Exercise
+from kinecoach.exercise.goal import Goal
+from kinecoach.exercise.reference import Reference, WorkingSide
+
+_ARRIVED = 0.8  # share of the range from which a stop is the peak, and no pause on the way
+_SIDE_ON_DEG = 45
+_REMIND_AFTER_S = 10.0
+
+
+class Coach:
+    """Coaches one set. `learned=False` leaves out the alignment LSTM, to measure what it adds."""
+
+    def __init__(self, exercise: Exercise, goal: Goal | None = None, learned: bool = False) -> None:
+        self.exercise, self.goal = exercise, goal or Goal()
+        sides: tuple[WorkingSide, ...] = ("left", "right") if exercise.one_sided else ("both",)
+        self._followers = [Follower(Reference(exercise, side, self.goal), learned) for side in sides]
+        prescribed = [each for each in self._followers if each.reference.side == self.goal.side]
+        self._prescribed = prescribed or self._followers
+        self._working = self._prescribed[0]
+        self._gauge, self._chooser = Gauge(), CueChooser()
+        self._limits = LimitWatch([each.reference for each in self._prescribed])
+        self._timer = HoldTimer(hold_asked_s(self._working.reference))
+        self._bands = {each: each.reference.band(each.reference.lead, PEAK_AT) for each in self._followers}
+        self._needs = {each: _needed_landmarks(each.reference) for each in self._followers}
+        self._count = 0
+        self._time = self._announced_at = self._reminded_at = -inf
+        self._announced_rise = self._announced_held_s = 0.0
+        self._best_view = True
+        self._said = ""
+        self._cues: list[Cue] = []
+        self.outcome: Outcome | None = None  # behind the latest repetition
+
+    def recount(self, count: int) -> None:
+        self._count = count
+
+    def push(self, pose: Pose) -> Update:
+        return self.follow(self._gauge.read(pose))
+
+    def follow(self, reading: Reading) -> Update:
+        """The same as `push`, for a pose that has been measured already."""
+        self._time, self._cues = reading.pose.time, []
+        if not isnan(reading.yaw_deg):
+            side_on = _SIDE_ON_DEG < abs(reading.yaw_deg) < 180 - _SIDE_ON_DEG
+            self._best_view = self.exercise.views[0] == ("side" if side_on else "front")
+        ended = [(each, each.push(reading, self._best_view)) for each in self._followers]
+        active = [each for each in self._prescribed if each.aligner.state in ("out", "top", "back")]
+        self._working = max(active, key=lambda each: each.aligner.share, default=self._working)
+        self._cues += self._limits.push(reading, exercising=bool(active))
+        self._speak_up()
+        ended += [(each, each.aligner.attempt) for each in active if self._counts_now(each)]
+        repetitions = [self._announce(each, attempt) for each, attempt in ended if attempt]
+        return self._update(reading, active, tuple(each for each in repetitions if each))
+
+    def finish(self) -> tuple[Repetition, ...]:
+        """When the stream ends: a hold that is still under way."""
+        attempt = self._working.aligner.attempt
+        repetition = self._announce(self._working, attempt) if attempt and self.exercise.kind == "hold" else None
+        return (repetition,) if repetition else ()
+
+    def _say(self, kind: CueKind, text: str) -> None:
+        if text:
+            self._cues.append(Cue(self._time, kind, text))
+
+    def _speak_up(self) -> None:
+        """What cannot wait for the end of the repetition: safety, and anything during a hold."""
+        working, hold = self._working, self.exercise.kind == "hold"
+        if not hold and not any(each.aligner.under_way for each in self._followers):
+            self._timer.held_s = 0.0
+        steady = hold or working.aligner.state == "top"
+        self._say("count", self._timer.push(self._time, working.in_position and steady))
+        if hold and self._time - self._reminded_at > _REMIND_AFTER_S:
+            self._said = ""
+        if self._said or not working.aligner.under_way:
+            return
+        for check in sorted(working.failing, key=lambda check: check.mistake is None):
+            safety = bool(check.mistake and check.mistake.safety)
+            if safety or (hold and self._timer.held_s > 0):
+                self._said, self._reminded_at = check.advice, self._time
+                self._say("safety" if safety else "correction", check.advice)
+                return
+
+    def _counts_now(self, follower: Follower) -> bool:
+        aligner = follower.aligner
+        if self.exercise.kind == "hold":
+            return self._timer.done and self._announced_held_s < self._timer.asked_s
+        arrived = aligner.state == "top" and aligner.share >= _ARRIVED and (self._timer.done or not self._timer.asked_s)
+        return self.exercise.counts_at == "peak" and (arrived or aligner.state == "back")
+
+    def _announce(self, ended: Follower, attempt: Attempt) -> Repetition | None:
+        if attempt.crest_at <= self._announced_at and attempt.rise < self._announced_rise / 2:
+            return None
+        if self._announced_at == self._time or not (sides := working_sides(attempt, ended, self._followers)):
+            return None
+        for each in self._followers:
+            if each is ended or each in sides or each.aligner.peaked_since(attempt.start):
+                each.aligner.spend()
+        judged = [each for each in sides if each in self._prescribed]
+        self.outcome = outcome = conclude(attempt, judged or sides, self._time, self._best_view)
+        if outcome is None:
+            return None
+        self._announced_at, self._announced_rise = self._time, attempt.rise
+        if not judged:
+            self._say("setup", phrases.wrong_side(self._prescribed[0].reference.side) if outcome.repetition.counted else "")
+            return None
+        passed, unseen = self._limits.take()
+        repetition = self._with_hold(replace(outcome.repetition, limits_passed=passed, limits_unseen=unseen))
+        if repetition.counted:
+            self._count += 1
+            self._say("count", str(self._count) if self.exercise.kind != "hold" else "")
+        said, self._said = self._said or (phrases.PAST_LIMIT if passed else ""), ""
+        if chosen := self._chooser.choose(repetition, outcome.findings, outcome.may_go_further, said):
+            self._say(*chosen)
+        return repetition
+
+    def _with_hold(self, repetition: Repetition) -> Repetition:
+        if self.exercise.kind != "hold":
+            return repetition
+        held_s, self._announced_held_s = self._timer.held_s - self._announced_held_s, self._timer.held_s
+        verdict = repetition.verdict
+        if verdict == "unseen" and held_s < 1:
+            return repetition
+        return replace(repetition, hold_s=round(held_s, 2), verdict="incomplete" if verdict == "good" and held_s < 1 else verdict)
+
+    def _update(self, reading: Reading, active: list[Follower], repetitions: tuple[Repetition, ...]) -> Update:
+        working = self._working
+        aligner, reference = working.aligner, working.reference
+        together = "both" in self.exercise.sides and len(active) == 2
+        deviations = {each.measure: each for side in (active if together else [working]) for each in side.deviations}
+        for bound, degrees in self._limits.exceeded:
+            direction = "more" if bound.sign > 0 else "less"
+            joint, way = arrow(reference, bound.measure, direction, reference.reach, reading.yaw_deg)
+            deviations[bound.measure] = Deviation(bound.measure, direction, degrees, 2.0, joint, way)
+        share = min(max(aligner.share, 0), 1) if active else 0.0
+        lead = min(reference.leads, key=lambda name: _doubt(reading, name))
+        seen = reading.pose.seen
+        missing = min((tuple(name for name in needs if not seen[INDEX[name]]) for needs in self._needs[working]), key=len)
+        return Update(
+            pose=reading.pose,
+            state=aligner.state,
+            side="both" if together else reference.side,
+            at=1 - share * PEAK_AT if aligner.state == "back" and share else share * PEAK_AT,
+            count=self._count,
+            held_s=self._timer.held_s,
+            lead_deg=reading[lead] if aligner.state != "unseen" else nan,
+            band=self._bands[working],
+            deviations=tuple(deviations.values()),
+            at_start=not missing and aligner.at_start,
+            missing=missing,
+            yaw_deg=reading.yaw_deg,
+            repetitions=repetitions,
+            cues=tuple(self._cues),
+        )
+
+
+def _doubt(reading: Reading, measure: str) -> float:
+    doubt = float(reading.uncertainty_deg[POSITION[measure]])
+    return inf if isnan(doubt) else doubt
+
+
+def _needed_landmarks(reference: Reference) -> list[tuple[str, ...]]:
+    """Sets of landmarks, any one of which will do: side-on, the near half of the body stands for both."""
+    driving = [MEASURES[name] for name, rule in reference.rules.items() if rule.role == "drive"]
+    halves = ("left", "right") if reference.side == "both" else (MEASURES[reference.lead].side or "left",)
+    return [
+        tuple(dict.fromkeys([f"{half}_shoulder", *(name for each in driving if each.side in ("", half) for name in each.needs)]))
+        for half in halves
+    ]

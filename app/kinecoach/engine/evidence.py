@@ -1,0 +1,86 @@
+"""The HMM's emissions: what one frame says about each state, by reasoning and by the alignment LSTM."""
+
+from math import exp, log, tanh
+from typing import NamedTuple
+
+import numpy as np
+
+from kinecoach.body.pose import Array
+from kinecoach.engine.networks import Lstm
+from kinecoach.engine.signals import Strays
+
+REST, OUT, TOP, BACK, OTHER = range(5)
+_DOUBT = 0.02  # no single frame rules a state out
+
+
+class Motion(NamedTuple):
+    """Progress lately. 1 is the whole prescribed range."""
+
+    progress: float
+    speed_per_s: float
+    rise: float  # from the last trough to the highest point since
+    fall: float  # the share of that rise that has been given back
+    rebound: float  # up again from the lowest point of that fall
+    least_rise: float  # what the camera can tell from stillness
+
+
+def reasoned(motion: Motion, strays: Strays, by_arms: bool) -> Array:
+    """The likelihood of each state."""
+    raised = _above(motion.rise / motion.least_rise, 1, 0.12)
+    again = _above(motion.fall, 0.45, 0.04) * _above(motion.rebound / max(motion.least_rise, 0.2 * motion.rise), 1, 0.1)
+    moving = raised * (1 - max(_above(motion.fall, 0.68, 0.04), again))
+    falling = _above(motion.fall, 0.2, 0.04)
+    rising = _above(motion.speed_per_s / max(motion.rise, 0.3), 0.15, 0.05)
+    other = _above(_strangeness(strays, by_arms), 1, 0.12)
+    phases = (1 - moving, moving * (1 - falling) * rising, moving * (1 - falling) * (1 - rising), moving * falling)
+    return np.array([*(phase * (1 - other) for phase in phases), other]) + _DOUBT
+
+
+def _strangeness(strays: Strays, by_arms: bool) -> float:
+    """Above 1, this looks more like something else than like the exercise done badly."""
+    driven = abs(strays.driven)
+    return max(
+        strays.discord / (12 + 0.55 * driven),
+        strays.limb / (30 + 0.45 * driven),
+        strays.aim / 65,
+        strays.partner / (20 + 0.45 * driven),
+        strays.elsewhere / (25 + (0.4 if by_arms else 2.5) * driven),
+        strays.trunk / (25 + 0.3 * driven),
+        strays.posture / 45,
+    )
+
+
+class Learned:
+    """The alignment LSTM. It reads nothing but signals relative to the exercise, so it serves any exercise."""
+
+    def __init__(self) -> None:
+        self._network = Lstm("alignment")
+
+    def likelihood(self, inputs: list[float]) -> Array:
+        phases_and_other = self._network.step(inputs)
+        other = phases_and_other[OTHER]
+        return np.array([*(phase * (1 - other) for phase in phases_and_other[:OTHER]), other]) + _DOUBT
+
+
+def network_inputs(
+    progress: float, speed_per_s: float, low: float, high: float, elapsed_s: float, travel_deg: float, by_arms: bool, strays: Strays
+) -> list[float]:
+    """`low` and `high` are the recent extremes of progress."""
+    span = high - low + 0.05
+    return [
+        min(max(progress, -1), 2),
+        tanh(speed_per_s),
+        tanh(speed_per_s / span),
+        tanh(2 * (progress - low)),
+        tanh(2 * (high - progress)),
+        (progress - low) / span,
+        tanh((progress - low) * travel_deg / 25),
+        min(elapsed_s * 10, 2),
+        log(travel_deg / 60),
+        float(by_arms),
+        *(tanh(degrees / 60) for degrees in strays),
+    ]
+
+
+def _above(value: float, threshold: float, softness: float) -> float:
+    return 1 / (1 + exp(min((threshold - value) / softness, 50)))

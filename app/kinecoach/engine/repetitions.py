@@ -1,0 +1,88 @@
+"""From an attempt on one side to a repetition: which sides took part, and the verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isnan
+
+import numpy as np
+
+from kinecoach.engine.alignment import Attempt
+from kinecoach.engine.events import Repetition, Verdict
+from kinecoach.engine.faults import Finding, distinct, statements
+from kinecoach.engine.following import Follower
+from kinecoach.engine.judging import Judgement, judge
+from kinecoach.exercise.reference import WorkingSide
+
+_TOGETHER = 0.4  # a side that moves less than this share of the other's is only coming along
+_FOREIGN, _DOUBTFUL = 0.6, 0.4
+_COUNTS_FROM, _LEAST_COUNTED_RISE = 0.4, 0.24  # shares of the prescribed range
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    repetition: Repetition
+    findings: list[Finding]
+    may_go_further: bool
+    judgements: list[Judgement]
+
+
+def working_sides(attempt: Attempt, ended: Follower, followers: Sequence[Follower]) -> list[Follower]:
+    """The sides that an attempt should be judged on. None, if it is something else or the other side's echo."""
+    if attempt.foreign > _FOREIGN:
+        return []
+    other = next((each for each in followers if each is not ended), None)
+    if other is None:
+        return [ended]
+    exercise, goal = ended.reference.exercise, ended.reference.goal
+    both_allowed = "both" in exercise.sides
+    own, theirs = (_rise_during(attempt, each) for each in (ended, other))
+    rival = other.aligner.attempt
+    if rival and rival.foreign <= _FOREIGN and own < _TOGETHER * theirs:
+        return []
+    if both_allowed and (theirs >= _TOGETHER * own or goal.side == "both"):
+        return list(followers)
+    if rival and theirs >= _TOGETHER * own and rival.misfit < attempt.misfit:
+        return [other]
+    return [ended]
+
+
+def _rise_during(attempt: Attempt, follower: Follower) -> float:
+    rise = follower.aligner.progress_at(attempt.crest_at) - follower.aligner.progress_at(attempt.start)
+    return 0.0 if isnan(rise) else rise
+
+
+def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, best_view: bool) -> Outcome | None:
+    traces = [each.aligner.trace(attempt.start) for each in sides]
+    judgements = [
+        judge(each.comparer, trace, best_view)
+        for each, trace in zip(sides, traces, strict=True)
+        if not np.isnan(trace.progress).all()
+    ]
+    seen = [each for each in judgements if each.seen]
+    side: WorkingSide = sides[0].reference.side if len(sides) == 1 else "both"
+    if attempt.lost or not seen:
+        unseen = Repetition(attempt.start, time, time, side, "unseen", None)
+        return Outcome(unseen, [], False, []) if attempt.rise >= _COUNTS_FROM and attempt.foreign < _DOUBTFUL else None
+    findings = distinct(finding for each in seen for finding in each.findings)
+    faults = tuple(each.fault for each in findings)
+    hold = sides[0].reference.exercise.kind == "hold"
+    small = max(each.reached for each in seen) < _COUNTS_FROM or (attempt.rise < _LEAST_COUNTED_RISE and not hold)
+    verdict: Verdict = "incomplete" if small or attempt.foreign > _DOUBTFUL else "faulty" if faults else "good"
+    peaks = {name: round(peak, 1) for each in seen for name, peak in each.peak_angles.items()}
+    leads = [abs(peaks[name]) if name.startswith("trunk_side") else peaks[name] for each in sides for name in each.reference.leads if name in peaks]
+    travels = [travel for each in seen for travel in each.travel_deg.values() if not isnan(travel)]
+    repetition = Repetition(
+        start=attempt.start,
+        end=time,
+        counted_at=time,
+        side=side,
+        verdict=verdict,
+        score=max((each.severities for each in seen), key=lambda severities: severities.total).score(),
+        faults=faults,
+        statements=statements(faults),
+        peak_deg=round(sum(leads) / len(leads), 1) if leads else None,
+        peak_angles=peaks,
+        hold_s=round(min(each.hold_s for each in seen), 2),
+        symmetry=round(100 * min(travels) / max(*travels, 1), 1) if len(travels) == 2 else None,
+    )
+    return Outcome(repetition, findings, all(each.may_go_further for each in seen), seen)

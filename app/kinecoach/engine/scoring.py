@@ -1,0 +1,56 @@
+"""Scores. Each part is worked out as a severity, where 1 is the edge of what is acceptable and scores 80."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import hypot, log
+from statistics import fmean
+
+import numpy as np
+
+from kinecoach.body.pose import Array
+from kinecoach.engine.events import Repetition, Score
+from kinecoach.exercise.format import PhaseName
+
+_TOO_FAST, _TOO_SLOW = 2.5, 4.0  # times the reference tempo
+_WOBBLE = 0.5  # of the range, travelled to and fro beyond what the repetition needs
+_MINOR = 0.5  # the weight of tempo and steadiness beside range and form
+
+
+@dataclass(frozen=True, slots=True)
+class Severities:
+    range: float
+    form: float
+    tempo: float
+    steadiness: float
+    phases: dict[PhaseName, float]
+
+    @property
+    def total(self) -> float:
+        return hypot(self.range, self.form, _MINOR * self.tempo, _MINOR * self.steadiness)
+
+    def score(self) -> Score:
+        parts = (self.total, self.range, self.form, self.tempo, self.steadiness)
+        total, range_, form, tempo, steadiness = map(_points, parts)
+        return Score(total, range_, form, tempo, steadiness, {name: _points(each) for name, each in self.phases.items()})
+
+
+def _points(severity: float) -> float:
+    return round(100 / (1 + severity**2 / 4), 1)
+
+
+def tempo_severity(speed_ratio: float) -> float:
+    return log(speed_ratio) / log(_TOO_FAST) if speed_ratio > 1 else -log(speed_ratio) / log(_TOO_SLOW)
+
+
+def steadiness_severity(progress: Array) -> float:
+    """`progress` has no gaps."""
+    needed = 2 * progress.max() - progress[0] - progress[-1]
+    if progress[0] > progress.min() < progress[-1]:
+        needed = max(needed, progress[0] + progress[-1] - 2 * progress.min())
+    return float(max(np.abs(np.diff(progress)).sum() - needed, 0) / max(np.ptp(progress), 0.2) / _WOBBLE)
+
+
+def overall(repetitions: Sequence[Repetition]) -> float | None:
+    """The score of a set or a recording."""
+    totals = [repetition.score.total for repetition in repetitions if repetition.score]
+    return round(fmean(totals), 1) if totals else None

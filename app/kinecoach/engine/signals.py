@@ -1,0 +1,104 @@
+"""A reading, seen relative to one exercise: how far along it is, and how much else is going on."""
+
+from math import isnan, radians, sin
+from typing import NamedTuple
+
+import numpy as np
+
+from kinecoach.body.landmarks import opposite
+from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, mirror, sided
+from kinecoach.body.pose import Array
+from kinecoach.exercise.reference import Reference
+
+_LIMB_KINDS = {"arm": ("shoulder_elevation", "elbow_flexion"), "leg": ("hip_flexion", "knee_flexion", "hip_abduction")}
+_BEFORE_START_DEG = 20.0  # further back than this is getting into position, not part of a repetition
+
+
+class Strays(NamedTuple):
+    """Movement since the start pose that the exercise does not explain, in degrees."""
+
+    driven: float  # what it does explain, for comparison
+    discord: float  # between the driving measures
+    limb: float  # in the working limbs' other joints
+    aim: float  # a raised arm that points elsewhere
+    partner: float  # in the other leg of a one-legged exercise
+    elsewhere: float  # in the legs of an arm exercise, or the arms of any other
+    trunk: float
+    posture: float  # of the trunk and the working limbs, whatever the start pose was
+
+
+class Signals:
+    def __init__(self, reference: Reference) -> None:
+        self._reference = reference
+        names = [name for name, rule in reference.rules.items() if rule.role == "drive"] or [reference.lead]
+        start = reference.expected(0.0)
+        self._drivers = [
+            (POSITION[name], float(start[POSITION[name]]), float(reference.travel_deg[POSITION[name]]) or 1.0)
+            for name in names
+        ]
+        self.travel_deg = max(abs(travel) for *_, travel in self._drivers)
+        # In a swing, the way back from one side must not pass for the way out to the other.
+        mirrored = mirror(dict(zip(MEASURES, reference.travel_deg.tolist(), strict=True)))
+        agreement = sum(mirrored[name] * travel for name, (*_, travel) in zip(names, self._drivers, strict=True))
+        swings = agreement < -0.5 * sum(travel**2 for *_, travel in self._drivers)
+        self._least = 0.0 if swings else -_BEFORE_START_DEG / self.travel_deg - 0.1
+        self.by_arms = MEASURES[reference.lead].part == "arm"
+        limbs = {(MEASURES[name].side, MEASURES[name].part) for name in names if MEASURES[name].side}
+        driving = {"shoulder_elevation" if "shoulder_flexion" in name else MEASURES[name].kind for name in names}
+        self._own = [POSITION[f"{side}_{kind}"] for side, part in limbs for kind in _LIMB_KINDS[part] if kind not in driving]
+        self._arms = [_limb(side, "arm")[0] for side, part in limbs if part == "arm"]
+        self._planes = [POSITION[f"{side}_shoulder_plane"] for side, part in limbs if part == "arm"]
+        self._partners = [
+            _limb(opposite(side), part) for side, part in limbs if part == "leg" and (opposite(side), part) not in limbs
+        ]
+        self._telling = [POSITION[name] for name in {*names, *sided("hip_flexion"), *sided("hip_abduction")}]
+        self._telling.sort()
+        elsewhere = "leg" if self.by_arms else "arm"
+        self._elsewhere = [_limb(side, elsewhere) for side in LIMB_SIDES if (side, elsewhere) not in limbs]
+
+    def progress(self, degrees: list[float]) -> float:
+        """0 at the exercise's start and 1 at its peak; NaN when no driving measure is seen."""
+        total = weight = 0.0
+        for position, start, travel in self._drivers:
+            if not isnan(value := degrees[position]):
+                total += min(max((value - start) / travel, -1.5), 3) * abs(travel)
+                weight += abs(travel)
+        return max(total / weight, self._least) if weight else float("nan")
+
+    def offsets(self, degrees: Array, progress: float) -> Array:
+        return np.asarray((degrees - self._reference.expected(progress) + 180) % 360 - 180)
+
+    def misfit_deg(self, offsets: Array) -> float:
+        """How far the driving measures and the hips are from the reference. It tells a left lunge from a right one."""
+        return _mean(np.abs(offsets[self._telling]).tolist())
+
+    def strays(self, degrees: Array, offsets: Array, start_degrees: Array, start_offsets: Array) -> Strays:
+        moved, now, off = (degrees - start_degrees).tolist(), degrees.tolist(), np.abs(offsets).tolist()
+        unexplained = np.abs(offsets - start_offsets).tolist()
+        shares = [(moved[at] / travel, abs(travel)) for at, _, travel in self._drivers if not isnan(moved[at])]
+        weight = sum(travel for _, travel in shares) or 1.0
+        mean = sum(share * travel for share, travel in shares) / weight
+        lean, side_lean = POSITION["trunk_lean"], POSITION["trunk_side_lean"]
+        return Strays(
+            driven=mean * self.travel_deg,
+            discord=sum(abs(share - mean) * travel for share, travel in shares) / weight * self.travel_deg,
+            limb=_most([min(unexplained[at], off[at]) for at in self._own]),
+            aim=_mean([off[plane] * sin(radians(now[arm])) for arm, plane in zip(self._arms, self._planes, strict=True)]),
+            partner=_most([_mean([unexplained[at] for at in limb[:2]]) for limb in self._partners]),
+            elsewhere=_most([_mean([unexplained[at] for at in limb[:2]]) for limb in self._elsewhere]),
+            trunk=_most([unexplained[lean], unexplained[side_lean]]),
+            posture=_most([off[lean], *(off[at] / 2 for at in self._own)]),
+        )
+
+
+def _limb(side: str, part: str) -> list[int]:
+    return [POSITION[f"{side}_{kind}"] for kind in _LIMB_KINDS[part]]
+
+
+def _most(values: list[float]) -> float:
+    return max((value for value in values if not isnan(value)), default=0.0)
+
+
+def _mean(values: list[float]) -> float:
+    seen = [value for value in values if not isnan(value)]
+    return sum(seen) / len(seen) if seen else 0.0

@@ -1,0 +1,108 @@
+"""Writing a template out as an exercise, with a rule for every measure that could be judged."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from kinecoach.body.measures import MEASURES, POSITION, Measure
+from kinecoach.body.pose import Array
+from kinecoach.exercise.format import Exercise, KeyPose, Phase, Phases, Posture, Region, Rule, Side, View
+from kinecoach.teaching.demonstrations import Demonstration
+from kinecoach.teaching.template import KEY_TIMES, PEAK, Sample, Template
+from kinecoach.wording import _
+
+_HOLD_FROM_S = 8.0
+_RAISED_DEG = 45.0
+_REGIONS: tuple[Region, ...] = ("shoulder", "elbow", "trunk", "hip", "knee", "ankle")
+
+
+def draft(name: str, template: Template, samples: Sequence[Sample], shown: Sequence[Demonstration]) -> Exercise:
+    usual = _filled(template.usual)
+    lead = MEASURES[template.drivers[0]]
+    sides = _sides(shown, lead)
+    out_s, top_s, back_s = (round(min(seconds, 600), 1) for seconds in template.seconds)
+    hold = template.still or top_s >= _HOLD_FROM_S
+    view: View = "side" if 45 < np.median([abs(sample.yaw_deg) for sample in samples]) < 135 else "front"
+    posture = _posture(usual[0] if not template.still else usual[PEAK])
+    by_arms = lead.part == "arm" and posture in ("standing", "seated")
+    return Exercise(
+        id=re.sub(r"\W+", "-", name.lower()).strip("-") or "exercise",
+        name=name,
+        region=next((region for region in _REGIONS if lead.kind.startswith(region)), "trunk"),
+        instructions=(
+            _("Move into the position shown, and hold it.") if hold else _("Copy the movement shown, slowly and smoothly."),
+        ),
+        kind="hold" if hold else "repetitions",
+        views=(view,),
+        postures=tuple(dict.fromkeys((posture, "standing", "seated"))) if by_arms else (posture,),
+        sides=sides,
+        prop={"seated": "chair", "supine": "mat", "prone": "mat"}.get(posture),
+        lead=_clinical_lead(lead, usual, both_sides=sides == ("both",)),
+        key_poses=tuple(KeyPose(at=at, angles=_posed(angles)) for at, angles in zip(KEY_TIMES, usual, strict=True)),
+        phases=Phases(
+            out=Phase(name=_("Out"), seconds=max(out_s, 0.2)),
+            top=Phase(name=_("Hold") if hold else _("Peak"), seconds=top_s),
+            back=Phase(name=_("Back"), seconds=max(back_s, 0.2)),
+        ),
+        measures={
+            name: Rule(role="drive" if name in template.drivers else "steady")
+            for name, measure in MEASURES.items()
+            if name in template.drivers or (_matters(measure, lead, usual, posture) and _seen(template, name))
+        },
+    )
+
+
+def _filled(poses: Array) -> Array:
+    """An unseen measure keeps the value it had when it was last seen; a hanging arm points nowhere, for one."""
+    steps = np.arange(len(poses))
+    columns = [
+        np.interp(steps, steps[known], column[known]) if (known := ~np.isnan(column)).any() else np.zeros(len(steps))
+        for column in poses.T
+    ]
+    return np.clip(np.array(columns).T, -360, 360)
+
+
+def _posed(angles: Array) -> dict[str, float]:
+    rounded = zip(MEASURES.values(), angles.round(1).tolist(), strict=True)
+    return {measure.name: value for measure, value in rounded if value and not measure.derived}
+
+
+def _sides(shown: Sequence[Demonstration], lead: Measure) -> tuple[Side, ...]:
+    sides = [each.side for each in shown]
+    if sides.count("both") * 2 > len(sides):
+        return ("both", "left", "right", "alternating") if lead.part == "arm" else ("both",)
+    changes = [a.side != b.side for a, b in zip(shown, shown[1:], strict=False) if a.take is b.take]
+    usual: Side = "alternating" if changes and np.mean(changes) > 0.6 else max(("left", "right"), key=sides.count)
+    rest: tuple[Side, ...] = ("left", "right", "alternating", "both") if lead.part == "arm" else ("left", "right", "alternating")
+    return tuple(dict.fromkeys((usual, *rest)))
+
+
+def _posture(start: Array) -> Posture:
+    lean = start[POSITION["trunk_lean"]]
+    if abs(lean) > 50:
+        return "prone" if lean > 0 else "supine"
+    return "seated" if min(start[POSITION[f"{side}_hip_flexion"]] for side in ("left", "right")) > 55 else "standing"
+
+
+def _clinical_lead(lead: Measure, usual: Array, both_sides: bool) -> str:
+    kind = lead.kind
+    if kind == "shoulder_elevation" and usual[0, POSITION[lead.name]] < _RAISED_DEG:
+        plane = np.median(usual[2:7, POSITION[f"{lead.side}_shoulder_plane"]])
+        kind = "shoulder_abduction" if abs(plane) < 25 else "shoulder_flexion" if abs(plane - 90) < 25 else kind
+    return kind if both_sides or not lead.side else f"{lead.side}_{kind}"
+
+
+def _matters(measure: Measure, lead: Measure, usual: Array, posture: Posture) -> bool:
+    """A free hand may hold a chair, and an arm exercise may be done sitting down."""
+    if measure.kind in ("shoulder_flexion", "shoulder_abduction", "ankle_plantarflexion"):
+        return False
+    if measure.part == "arm":
+        raised = usual[:, POSITION[f"{measure.side}_shoulder_elevation"]].min() > 2 * _RAISED_DEG
+        return measure.side == "left" if lead.part == "arm" else bool(raised and measure.kind != "shoulder_hike")
+    upright = posture in ("standing", "seated")
+    return not (lead.part == "arm" and upright and (measure.part == "leg" or measure.kind == "hip_shift"))
+
+
+def _seen(template: Template, name: str) -> bool:
+    return bool((~np.isnan(template.poses[:, PEAK - 2 : PEAK + 1, POSITION[name]])).mean() >= 0.4)
