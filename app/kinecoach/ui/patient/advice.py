@@ -1,0 +1,43 @@
+"""What every patient is told on their first run: each point is a heading and its words."""
+
+from pathlib import Path
+
+from kinecoach.wording import _
+
+
+def safety_advice() -> list[tuple[str, str]]:
+    return [
+        (_("Make room"), _("Clear the floor, wear firm shoes, and keep a steady chair or worktop within reach.")),
+        (
+            _("Know when not to"),
+            _("Do not exercise with chest pain, breathlessness, dizziness, a fever, or a hot or swollen calf."),
+        ),
+        (
+            _("Stop if it hurts"),
+            _("Wave a raised hand or press the space bar to pause. Then choose “Stop, it hurts”."),
+        ),
+        (
+            _("Kinecoach cannot call for help"),
+            _("Keep a phone near you. A camera can be wrong: your therapist's advice always comes first."),
+        ),
+    ]
+
+
+def privacy_facts(folder: Path) -> list[tuple[str, str]]:
+    return [
+        (_("No video is ever kept"), _("The camera's picture is looked at, and then it is gone.")),
+        (
+            _("Your results stay on this computer"),
+            _("Your name, counts, scores, pain ratings and stick-figure movements are in {folder}").format(
+                folder=folder
+            ),
+        ),
+        (
+            _("Nothing is sent anywhere"),
+            _("Kinecoach never uses the internet. “Send to my therapist” saves a file that you hand over yourself."),
+        ),
+        (
+            _("It is yours"),
+            _("Settings lets you copy or delete it all. Anyone who uses this computer's account can see it."),
+        ),
+    ]

@@ -1,0 +1,64 @@
+"""Making sure of the picture before a session."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from kinecoach.ui.camera_view import CameraView
+from kinecoach.ui.capture import Capture
+from kinecoach.ui.patient import sessions
+from kinecoach.ui.services import Services
+from kinecoach.ui.source_choice import SourceChoice
+from kinecoach.ui.widgets import Button, Card, Label, column, row, stretched
+from kinecoach.vision import devices
+from kinecoach.wording import _
+
+if TYPE_CHECKING:
+    from kinecoach.ui.patient.side import PatientSide
+
+
+def camera_notice(side: "PatientSide") -> Card | None:
+    """Something to say when there is no camera, or a video has taken its place."""
+    if side.services.plays_video:
+        words = _("A video is standing in for the camera.")
+    elif not devices.list_cameras():
+        words = _("No camera was found. Plug one in, choose a video file, or go by the timer.")
+    else:
+        return None
+    source = SourceChoice(side.services)
+    source.changed.connect(side.refresh)
+    parts = row(
+        Label(words, "strong"), source, Button(_("Watch the demo"), partial(sessions.watch_demo, side), "primary")
+    )
+    return Card(stretched(parts, 1), tone="warning", margin=0.6)
+
+
+class CameraPreview(QWidget):
+    """The camera runs only while this can be seen."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self._capture: Capture | None = None
+        self.view, self.source = CameraView(services), SourceChoice(services)
+        self.source.changed.connect(self._start)
+        self.setLayout(column(self.view, self.source))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop()
+
+    def _start(self) -> None:
+        self._stop()
+        self._capture = Capture(self._services.source, self._services.pose_model)
+        self._capture.tracked.connect(self.view.show_sighting)
+        self._capture.trouble.connect(self.view.show_trouble)
+        self._capture.start()
+
+    def _stop(self) -> None:
+        if self._capture:
+            self._capture.stop()

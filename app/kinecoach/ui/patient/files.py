@@ -1,0 +1,92 @@
+"""Files that a patient opens and saves."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kinecoach.exercise.documents import load_exercise, load_programme, read_json
+from kinecoach.exercise.programme import Programme
+from kinecoach.records import exchange, prescribing
+from kinecoach.ui import dialogs
+from kinecoach.ui.patient import sessions
+from kinecoach.ui.task import run_task
+from kinecoach.ui.widgets import tell
+from kinecoach.wording import _
+
+if TYPE_CHECKING:
+    from kinecoach.ui.patient.side import PatientSide
+
+
+def choose_programme(side: "PatientSide") -> None:
+    kinds = _("Programmes") + " (*.kcprogramme);;" + _("All files") + " (*)"
+    if path := dialogs.file_to_open(side, _("Open your programme"), kinds):
+        with dialogs.telling_errors(side):
+            open_file(side, path)
+
+
+def open_file(side: "PatientSide", path: Path) -> None:
+    """A programme, an exercise to practise, or a video to be coached from."""
+    from kinecoach.vision.video import SUFFIXES, Video
+
+    if path.suffix.lower() in SUFFIXES:
+        with Video(path):
+            side.services.source = str(path)
+        side.show_page("practise")
+        tell(side, _("Now choose the exercise that {file} shows.").format(file=path.name))
+    elif path.suffix.lower() == ".kcprogramme" or "prescriptions" in read_json(path):
+        take_programme(side, load_programme(path))
+    else:
+        sessions.practise(side, load_exercise(path))
+
+
+def take_programme(side: "PatientSide", programme: Programme) -> None:
+    store, person = side.services.store, side.services.person
+    into = prescribing.owner_of(store, programme) if programme.patient else person
+    if programme.patient is None:
+        if person is None or not side.services.settings.welcomed:
+            side.waiting_programme = programme
+            tell(side, _("{programme} will be ready after these few steps.").format(programme=programme.name))
+            return
+    elif into is None and person is not None:
+        question = _("This programme is for {patient}. Is that you, {name}?")
+        answers = ((_("Yes, it is mine"), "primary"), (_("No, add them to this computer"), "plain"))
+        answer = dialogs.ask(side, question.format(patient=programme.patient.name, name=person.name), *answers)
+        if answer is None:
+            return
+        into = person if answer == 0 else None
+    owner = prescribing.take_programme(store, programme, into.id if into else None)
+    side.choose_person(owner.id)
+    tell(side, _("{programme} is ready for {name}.").format(programme=programme.name, name=owner.name))
+
+
+def send_results(side: "PatientSide") -> None:
+    done = _("Saved as {file}. Give it to your therapist the way you agreed, such as attached to an email.")
+    _export(side, _("Save your results for your therapist"), done, everything=False)
+
+
+def export_everything(side: "PatientSide") -> None:
+    _export(side, _("Save a copy of all your data"), _("All your data is saved as {file}."), everything=True)
+
+
+def delete_everything(side: "PatientSide") -> None:
+    person = side.person
+    question = _("Delete {name} from this computer, with every programme and result? This cannot be undone.")
+    if dialogs.ask(side, question.format(name=person.name), (_("Delete everything"), "danger")) is None:
+        return
+    with dialogs.telling_errors(side):
+        side.services.store.delete_person(person.id)
+        side.services.voice.forget()
+        side.services.choose_person(None)
+        side.show_page("people" if side.services.store.people(at_home=True) else "home")
+        tell(side, _("Everything about {name} has been deleted from this computer.").format(name=person.name))
+
+
+def _export(side: "PatientSide", title: str, done: str, *, everything: bool) -> None:
+    store, person = side.services.store, side.person
+    name, kinds = f"{person.name}.kcresults", _("Results") + " (*.kcresults)"
+    if path := dialogs.file_to_save(side, title, name, kinds):
+        run_task(
+            side,
+            title,
+            lambda progress: exchange.export_results(store, person.id, path, everything=everything, progress=progress),
+            lambda _result: tell(side, done.format(file=path), "lasting"),
+        )

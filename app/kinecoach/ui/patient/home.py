@@ -1,0 +1,157 @@
+"""Today's exercises, and one big Start."""
+
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QProgressBar
+
+from kinecoach.exercise.programme import Programme
+from kinecoach.records import describing, journal, starters
+from kinecoach.records.today import Task, Today, today
+from kinecoach.ui import dialogs
+from kinecoach.ui.demonstrator import Thumbnail
+from kinecoach.ui.patient import files, sessions
+from kinecoach.ui.patient.camera_check import camera_notice
+from kinecoach.ui.widgets import Button, Card, Label, Page, column, fill, row, stretched
+from kinecoach.wording import _, ngettext
+
+if TYPE_CHECKING:
+    from kinecoach.ui.patient.side import PatientSide
+
+
+class HomePage(Page):
+    def __init__(self, side: "PatientSide") -> None:
+        person = side.person
+        due = today(side.services.store, person.id)
+        super().__init__(_greeting(person.name), _(due.programme.name) if due.programme else "")
+        self._side = side
+        self.start: Button | None = None
+        fill(self.tools, Button(_("Not you?"), partial(side.show_page, "people"), "quiet"))
+        if notice := camera_notice(side):
+            fill(self.body, notice)
+        if due.programme is None:
+            fill(self.body, stretched(row(self._invitation(), self._examples(), gap=1), 1, 1), None)
+            return
+        tasks = column(*(_task_card(task, due.programme) for task in due.tasks), *_notes(due.programme), None, gap=0.5)
+        send = Button(_("Send to my therapist"), partial(files.send_results, side))
+        another = Button(_("Open a new programme…"), partial(files.choose_programme, side), "quiet")
+        beside = column(*_caution(due), self._hero(due), send, another, None)
+        if due.programme.example:
+            beside.insertWidget(beside.count() - 1, Button(_("Choose another example"), self._show_examples, "quiet"))
+        fill(self.body, stretched(row(tasks, beside, gap=1.4), 5, 3))
+        if self.start:
+            self.setFocusProxy(self.start)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A clicker's forward button starts, from where they will exercise."""
+        if self.start and event.key() == Qt.Key.Key_PageDown and not event.isAutoRepeat():
+            self.start.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _hero(self, due: Today) -> Card:
+        side = self._side
+        if due.items and journal.interrupted(side.services.store, side.person.id):
+            self.start = Button(_("Carry on"), partial(sessions.resume, side), "primary", large=True)
+            words = Label(_("Your last session was cut short. What you did is saved."), "muted")
+            return Card(Label(_("Carry on where you left off"), "heading"), words, self.start)
+        if due.items:
+            minutes = max(round(due.duration_s / 60), 1)
+            length = ngettext("About {n} minute", "About {n} minutes", minutes).format(n=minutes)
+            self.start = Button(_("Start"), partial(sessions.start_today, side), "primary", large=True)
+            self.start.setMinimumHeight(round(self.start.sizeHint().height() * 2.6))
+            return Card(Label(length, "heading"), *_done_so_far(due), self.start)
+        heading = _("All done for today. Well done!") if due.tasks else _("Today is a rest day.")
+        if due.next_day:
+            tomorrow = (due.next_day - due.day).days == 1
+            words = _("Your next exercises are tomorrow.") if tomorrow else _("Your next exercises are on {day}.")
+            words = words.format(day=describing.short_date(due.next_day))
+        else:
+            heading = heading if due.tasks else _("This programme has ended.")
+            words = _("Ask your therapist what comes next.")
+        return Card(Label(heading, "heading"), Label(words), tone="info")
+
+    def _invitation(self) -> Card:
+        side = self._side
+        return Card(
+            Label(_("Your therapist's programme"), "heading"),
+            Label(_("Open the file that your therapist gave you, or drop it on this window."), "muted"),
+            Button(_("Open my programme…"), partial(files.choose_programme, side), "primary", large=True),
+            None,
+            Label(_("No programme yet?"), "strong"),
+            row(
+                Button(_("Practise freely"), partial(side.show_page, "practise")),
+                Button(_("Watch the demo"), partial(sessions.watch_demo, side)),
+            ),
+        )
+
+    def _examples(self) -> Card:
+        return Card(
+            Label(_("Example programmes"), "heading"),
+            Label(_example_warning(), "muted"),
+            *(Button(_(each.name), partial(self._take, each)) for each in starters.starter_programmes()),
+        )
+
+    def _show_examples(self) -> None:
+        examples = starters.starter_programmes()
+        answer = dialogs.ask(self, _example_warning(), *((_(each.name), "plain") for each in examples))
+        if answer is not None:
+            self._take(examples[answer])
+
+    def _take(self, example: Programme) -> None:
+        with dialogs.telling_errors(self._side):
+            files.take_programme(self._side, example)
+
+
+def _greeting(name: str) -> str:
+    hour = datetime.now().hour
+    if hour < 12:
+        return _("Good morning, {name}").format(name=name)
+    return (_("Good afternoon, {name}") if hour < 18 else _("Good evening, {name}")).format(name=name)
+
+
+def _example_warning() -> str:
+    return _("Examples are for a therapist to adapt. Ask yours before you follow one.")
+
+
+def _done_so_far(due: Today) -> tuple[Label, QProgressBar]:
+    total = sum(task.prescription.times_a_day for task in due.tasks)
+    done = total - sum(task.left for task in due.tasks)
+    words = ngettext("{done} of {n} exercise done today", "{done} of {n} exercises done today", total)
+    text = words.format(done=done, n=total)
+    return Label(text, "muted"), QProgressBar(maximum=total, value=done, accessibleName=text)
+
+
+def _task_card(task: Task, programme: Programme) -> Card:
+    prescription = task.prescription
+    exercise = programme.exercise_of(prescription)
+    times = prescription.times_a_day
+    if not task.left:
+        state = Label("✓ " + _("Done"), "good", wrap=False)
+    else:
+        words = _("{done} of {times} times").format(done=task.done, times=times) if times > 1 else _("To do")
+        state = Label(words, "muted", wrap=False)
+    name, dose = (
+        Label(describing.with_side(_(task.name), prescription.side), "strong"),
+        Label(describing.dose_of(prescription, exercise), "muted"),
+    )
+    picture = Thumbnail(exercise, prescription.goal_for(exercise))
+    return Card(stretched(row(picture, column(None, name, dose, None, gap=0.1), state, gap=1), 0, 1), margin=0.5)
+
+
+def _caution(due: Today) -> list[Card]:
+    if not any(session.warning_signs or session.pain_over_limit for session in due.sessions):
+        return []
+    words = _("You reported pain or a warning sign today. Speak to your therapist or doctor before you exercise again.")
+    return [Card(Label(words, "strong"), tone="danger")]
+
+
+def _notes(programme: Programme) -> list[Card]:
+    cards = [Card(Label(_example_warning(), "strong"), tone="warning")] if programme.example else []
+    if words := [text for text in (programme.notes, programme.therapist, programme.contact) if text]:
+        heading = _("About this programme") if programme.example else _("From your therapist")
+        cards.append(Card(Label(heading, "strong"), *(Label(_(text), "muted") for text in words)))
+    return cards

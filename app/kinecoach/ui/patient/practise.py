@@ -1,0 +1,96 @@
+"""Free practice of any exercise."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QListWidget
+
+from kinecoach.exercise.documents import load_exercise
+from kinecoach.exercise.format import Exercise, Side
+from kinecoach.exercise.goal import Goal
+from kinecoach.exercise.library import built_ins
+from kinecoach.ui import dialogs
+from kinecoach.ui.demonstrator import DemonstratorView
+from kinecoach.ui.patient import sessions
+from kinecoach.ui.patient.camera_check import camera_notice
+from kinecoach.ui.source_choice import SourceChoice
+from kinecoach.ui.widgets import Button, Choice, Label, Page, column, fill, row, stretched
+from kinecoach.wording import _
+
+if TYPE_CHECKING:
+    from kinecoach.ui.patient.side import PatientSide
+
+_SIDES = {"left": _("Left side"), "right": _("Right side"), "both": _("Both at once"), "alternating": _("Each in turn")}
+
+
+class PractisePage(Page):
+    def __init__(self, side: "PatientSide") -> None:
+        super().__init__(_("Practise"))
+        self._side = side
+        self._exercises = sorted(self._on_offer(), key=lambda exercise: _(exercise.name).casefold())
+        self.search = QLineEdit(placeholderText=_("Search"), accessibleName=_("Search the exercises"))
+        self.list = QListWidget(accessibleName=_("Exercises"))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.addItems([_(exercise.name) for exercise in self._exercises])
+        self._figure, self._name, self._instructions = DemonstratorView(), Label(role="heading"), Label(role="muted")
+        self.sides = Choice[Side](_("Side"), action=lambda _side: self._demonstrate())
+        self._figure.mirrored = side.services.settings.mirror
+        self.start = Button(_("Start"), self._start, "primary", large=True)
+
+        if notice := camera_notice(side):
+            fill(self.body, notice)
+        else:
+            source = SourceChoice(side.services)
+            source.changed.connect(side.refresh)
+            fill(self.tools, source)
+        freely = Button(_("Just start moving"), partial(sessions.move_freely, side))
+        freely.setAccessibleDescription(_("Kinecoach works out which exercise you are doing."))
+        fill(self.tools, Button(_("Open an exercise file…"), self._load, "quiet"), freely)
+        words = column(self._name, self._instructions, None, self.sides, self.start)
+        fill(self.body, stretched(row(column(self.search, self.list), self._figure, words, gap=1.2), 4, 4, 5))
+
+        self.search.textChanged.connect(self._filter)
+        self.list.currentRowChanged.connect(self._describe)
+        self.list.itemActivated.connect(self._start)
+        ids = [exercise.id for exercise in self._exercises]
+        self.list.setCurrentRow(ids.index(side.practised) if side.practised in ids else 0)
+        self.setFocusProxy(self.list)
+
+    @property
+    def exercise(self) -> Exercise:
+        return self._exercises[self.list.currentRow()]
+
+    def _on_offer(self) -> list[Exercise]:
+        """A therapist's version of an exercise stands in for ours."""
+        store, person = self._side.services.store, self._side.services.person
+        programme = store.programme(person.id) if person else None
+        exercises = (*built_ins(), *store.exercises(), *(programme.exercises if programme else ()))
+        return list({exercise.id: exercise for exercise in exercises}.values())
+
+    def _filter(self, text: str) -> None:
+        wanted = text.strip().casefold()
+        found = [wanted in f"{_(each.name)} {each.region}".casefold() for each in self._exercises]
+        for place, shown in enumerate(found):
+            self.list.setRowHidden(place, not shown)
+        if any(found) and not found[self.list.currentRow()]:
+            self.list.setCurrentRow(found.index(True))
+
+    def _describe(self) -> None:
+        exercise = self.exercise
+        self._name.setText(_(exercise.name))
+        self._instructions.setText(" ".join(_(line) for line in exercise.instructions if line))
+        self.sides.offer((side, _SIDES[side]) for side in exercise.sides)
+        self.sides.setVisible(exercise.one_sided)
+        self._demonstrate()
+
+    def _demonstrate(self) -> None:
+        self._figure.play(self.exercise, self.sides.value, Goal(limits=sessions.limits(self._side)))
+
+    def _start(self) -> None:
+        sessions.practise(self._side, self.exercise, self.sides.value)
+
+    def _load(self) -> None:
+        if path := dialogs.file_to_open(self, _("Open an exercise"), _("Exercises") + " (*.json)"):
+            with dialogs.telling_errors(self):
+                sessions.practise(self._side, load_exercise(path))

@@ -1,0 +1,97 @@
+"""Settings. Each takes effect, and is saved, as it is changed."""
+
+from datetime import date
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QDate
+from PySide6.QtWidgets import QCheckBox, QDateEdit, QLineEdit
+
+from kinecoach.exercise.programme import Sex
+from kinecoach.ui.patient import files
+from kinecoach.ui.patient.camera_check import CameraPreview
+from kinecoach.ui.patient.people import changed_person
+from kinecoach.ui.patient.voice_check import VoiceCheck
+from kinecoach.ui.source_choice import SourceChoice
+from kinecoach.ui.theme import theme
+from kinecoach.ui.widgets import Button, Card, Choice, Label, Page, column, fill, form, row, stretched
+from kinecoach.wording import _
+
+if TYPE_CHECKING:
+    from kinecoach.ui.patient.side import PatientSide
+
+_NOT_GIVEN = date(1900, 1, 1)
+
+
+class SettingsPage(Page):
+    def __init__(self, side: "PatientSide") -> None:
+        super().__init__(_("Settings"))
+        self._side, self._services = side, side.services
+        voice = Card(Label(_("Voice"), "heading"), VoiceCheck(side.services))
+        left, right = (
+            column(self._picture(), self._look(), None, gap=1),
+            column(voice, self._you(), self._data(), None, gap=1),
+        )
+        fill(self.body, stretched(row(left, right, gap=1), 1, 1))
+
+    def _picture(self) -> Card:
+        source, preview = SourceChoice(self._services), CameraPreview(self._services)
+        preview.setMinimumHeight(theme.px(18))
+
+        def try_camera() -> None:
+            for widget in (source, button):
+                widget.hide()
+            preview.show()
+
+        button = Button(_("Try it"), try_camera)
+        boxes = (
+            self._tick(_("Show me as in a mirror"), "mirror"),
+            self._tick(_("Show only the skeleton"), "skeleton_only"),
+        )
+        card = Card(Label(_("Camera"), "heading"), stretched(row(source, button), 1), preview, *boxes)
+        preview.hide()
+        return card
+
+    def _tick(self, text: str, setting: str) -> QCheckBox:
+        box = QCheckBox(text, checked=getattr(self._services.settings, setting))
+        box.toggled.connect(lambda ticked: self._services.change_settings(**{setting: ticked}))
+        return box
+
+    def _look(self) -> Card:
+        settings, change = self._services.settings, self._services.change_settings
+        sizes = [(1.0, _("Ordinary")), (1.15, _("Large")), (1.3, _("Larger")), (1.5, _("Largest"))]
+        looks = [("system", _("As the computer")), ("light", _("Light")), ("dark", _("Dark"))]
+        size = Choice(_("Text size"), sizes, settings.text_scale, lambda scale: change(text_scale=scale))
+        look = Choice(_("Colours"), looks, settings.appearance, lambda look: change(appearance=look))
+        return Card(Label(_("Screen"), "heading"), form((_("Text size"), size), (_("Colours"), look)))
+
+    def _you(self) -> Card:
+        patient = self._side.person.patient
+        name = QLineEdit(patient.name, maxLength=120)
+        name.editingFinished.connect(lambda: self._change_person(name=name.text().strip() or patient.name))
+        born = QDateEdit(specialValueText=_("Not given"), calendarPopup=True, keyboardTracking=False)
+        born.setDisplayFormat("d MMM yyyy")
+        born.setDateRange(QDate(_NOT_GIVEN), QDate.currentDate())
+        born.setDate(QDate(patient.born or _NOT_GIVEN))
+        born.dateChanged.connect(
+            lambda day: self._change_person(born=None if day == born.minimumDate() else day.toPython())
+        )
+        sexes: list[tuple[Sex | None, str]] = [(None, _("Not given")), ("female", _("Female")), ("male", _("Male"))]
+        sex = Choice(_("Sex"), sexes, patient.sex, lambda sex: self._change_person(sex=sex))
+        return Card(
+            Label(_("You"), "heading"),
+            form((_("Name"), name), (_("Date of birth"), born), (_("Sex"), sex)),
+            Label(_("Age and sex are used only to compare your chair stand test with other people's."), "muted"),
+        )
+
+    def _change_person(self, **changes: object) -> None:
+        if person := self._services.person:
+            self._services.store.save_person(changed_person(person, **changes))
+
+    def _data(self) -> Card:
+        return Card(
+            Label(_("Your data"), "heading"),
+            Label(_("It is kept only on this computer, and holds no video."), "muted"),
+            Button(_("Save a copy of all my data…"), partial(files.export_everything, self._side)),
+            Button(_("Delete all my data…"), partial(files.delete_everything, self._side), "danger"),
+        )

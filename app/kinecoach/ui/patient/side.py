@@ -1,0 +1,140 @@
+"""The patient's side of the window: its pages, and the session that takes their place."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from kinecoach.exercise.programme import Programme
+from kinecoach.records.entries import Person
+from kinecoach.ui.patient import files
+from kinecoach.ui.patient.home import HomePage
+from kinecoach.ui.patient.people import PeoplePage
+from kinecoach.ui.patient.practise import PractisePage
+from kinecoach.ui.patient.preferences import SettingsPage
+from kinecoach.ui.patient.progress import ProgressPage
+from kinecoach.ui.patient.standard_tests import TestsPage
+from kinecoach.ui.patient.welcome import WelcomePage
+from kinecoach.ui.services import Services
+from kinecoach.ui.widgets import Button, panel, row
+from kinecoach.wording import _
+
+if TYPE_CHECKING:
+    from kinecoach.session.session import Session
+    from kinecoach.ui.live import LiveScreen
+    from kinecoach.ui.runner import Keep
+    from kinecoach.vision.live import LiveSource
+
+_PAGES: dict[str, Callable[["PatientSide"], QWidget]] = {
+    "home": HomePage,
+    "practise": PractisePage,
+    "tests": TestsPage,
+    "progress": ProgressPage,
+    "settings": SettingsPage,
+    "people": PeoplePage,
+    "welcome": WelcomePage,
+}
+_OPEN_TO_GUESTS = ("practise", "people")
+_MIDNIGHT_CHECK_MS = 20_000
+
+
+class PatientSide(QStackedWidget):
+    """A page is made afresh each time it is shown, so it never holds stale records."""
+
+    live_changed = Signal(bool)
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(objectName="patient")
+        self.services = services
+        self.page: QWidget | None = None
+        self.waiting_programme: Programme | None = None  # opened before anyone had given their name
+        self.practised = "sit-to-stand"  # where Practise opens
+        self.page_name, self._drawn_on = "home", date.today()
+        names = (_("Today"), _("Practise"), _("Tests"), _("Progress"), _("Settings"))
+        self._tabs = {
+            name: Button(text, partial(self.show_page, name), "tab") for name, text in zip(_PAGES, names, strict=False)
+        }
+        for tab in self._tabs.values():
+            tab.setCheckable(True)
+        self.tabs = panel(row(*self._tabs.values(), gap=0.2))
+        calendar = QTimer(self, interval=_MIDNIGHT_CHECK_MS)
+        calendar.timeout.connect(self.follow_the_date)
+        calendar.start()
+
+    @cached_property
+    def live(self) -> "LiveScreen":
+        """Made when first wanted: the pose model and the charts take a while to load."""
+        from kinecoach.ui.live import LiveScreen
+
+        live = LiveScreen(self.services)
+        live.finished.connect(self.refresh)
+        self.addWidget(live)
+        return live
+
+    @property
+    def is_live(self) -> bool:
+        return self.currentWidget() is not self.page
+
+    @property
+    def person(self) -> Person:
+        """For the pages that only someone with a name can reach."""
+        person = self.services.person
+        assert person is not None
+        return person
+
+    def open_first_page(self) -> None:
+        self.show_page("people" if len(self.services.store.people(at_home=True)) > 1 else "home")
+
+    def show_page(self, name: str) -> None:
+        self.stop()
+        if name not in _OPEN_TO_GUESTS and not (self.services.person and self.services.settings.welcomed):
+            name = "welcome"
+        earlier, self.page = self.page, _PAGES[name](self)
+        self.page_name, self._drawn_on = name, date.today()
+        self.addWidget(self.page)
+        self.setCurrentWidget(self.page)
+        self.page.setFocus()
+        if earlier:
+            self.removeWidget(earlier)
+            earlier.deleteLater()
+        for each, tab in self._tabs.items():
+            tab.setChecked(each == name)
+            tab.setEnabled(each in ("home", "practise") or self.services.settings.welcomed)
+
+    def refresh(self) -> None:
+        self.show_page("home" if self.page_name == "welcome" else self.page_name)
+
+    def follow_the_date(self) -> None:
+        if self.page_name == "home" and not self.is_live and self._drawn_on != date.today():
+            self.refresh()
+
+    def choose_person(self, person_id: str | None) -> None:
+        self.services.choose_person(person_id)
+        self.show_page("home")
+        self.services.change_settings()
+
+    def open_file(self, path: Path) -> None:
+        files.open_file(self, path)
+
+    def run(
+        self,
+        session: "Session",
+        keep: "Keep | None",
+        source: "LiveSource | None" = None,
+        after_video: Callable[[], None] | None = None,
+    ) -> None:
+        """Give the whole window to a session, and come back to this page after it."""
+        self.setCurrentWidget(self.live)
+        self.live_changed.emit(True)
+        self.live.run(session, keep, source, after_video)
+
+    def stop(self) -> None:
+        """Leave a session at once, if one is running."""
+        if self.page and self.is_live:
+            self.live.stop()
+            self.setCurrentWidget(self.page)
+            self.live_changed.emit(False)

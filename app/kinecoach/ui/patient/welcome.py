@@ -1,0 +1,115 @@
+"""The first run: a name, the camera, the voice, safety, and what is stored where."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit
+
+from kinecoach.exercise.programme import Patient
+from kinecoach.ui import dialogs
+from kinecoach.ui.patient import files, sessions
+from kinecoach.ui.patient.advice import privacy_facts, safety_advice
+from kinecoach.ui.patient.camera_check import CameraPreview, camera_notice
+from kinecoach.ui.patient.people import changed_person
+from kinecoach.ui.patient.voice_check import VoiceCheck
+from kinecoach.ui.widgets import Button, Card, Label, Page, clear, column, fill, row, stretched
+from kinecoach.wording import _
+
+if TYPE_CHECKING:
+    from kinecoach.ui.patient.side import PatientSide
+
+
+class WelcomePage(Page):
+    def __init__(self, side: "PatientSide") -> None:
+        super().__init__(_("Welcome to Kinecoach"), " ")
+        self._side, self._place = side, 0
+        self._steps = (self._ask_name, self._try_camera, self._try_voice, self._advise, self._explain_storage)
+        self.back = Button(_("Back"), lambda: self._show(self._place - 1), large=True)
+        self.next = Button(_("Next"), self._go_on, "primary", large=True)
+        fill(self.footer, self.back, None, self.next)
+        self._show(0)
+
+    def _show(self, place: int) -> None:
+        self._place = place
+        clear(self.body)
+        self.setFocusProxy(self.next)
+        self.next.setEnabled(True)
+        self.title.setText(self._steps[place]())
+        self.subtitle.setText(_("Step {step} of {steps}").format(step=place + 1, steps=len(self._steps)))
+        self.back.setVisible(place > 0)
+        self.next.setText(_("Finish") if place == len(self._steps) - 1 else _("Next"))
+        self.setFocus()
+
+    def _go_on(self) -> None:
+        side = self._side
+        with dialogs.telling_errors(side):
+            if self._place == 0:
+                self._keep_name(self.name.text().strip())
+            if self._place < len(self._steps) - 1:
+                self._show(self._place + 1)
+                return
+            side.services.change_settings(welcomed=True)
+            side.show_page("home")
+            if programme := side.waiting_programme:
+                side.waiting_programme = None
+                files.take_programme(side, programme)
+
+    def _keep_name(self, name: str) -> None:
+        services = self._side.services
+        if person := services.person:
+            services.store.save_person(changed_person(person, name=name))
+        else:
+            services.choose_person(services.store.add_person(Patient(name=name)).id)
+
+    def _ask_name(self) -> str:
+        side, person = self._side, self._side.services.person
+        self.name = QLineEdit(person.name if person else "", maxLength=120, accessibleName=_("Your name"))
+        self.name.textChanged.connect(lambda text: self.next.setEnabled(bool(text.strip())))
+        self.name.returnPressed.connect(self.next.click)
+        self.next.setEnabled(person is not None)
+        self.setFocusProxy(self.name)
+        about = Card(
+            Label(_("Your exercises, with a coach beside you"), "heading"),
+            Label(_("Kinecoach shows you each exercise, watches through your camera, and counts aloud.")),
+            Label(_("It tells you how to do better, and keeps your progress for your therapist.")),
+            None,
+            row(Button(_("Watch the demo"), partial(sessions.watch_demo, side), "primary"), None),
+            tone="info",
+        )
+        asking = Card(Label(_("What is your name?"), "heading"), self.name, None)
+        fill(self.body, stretched(row(asking, about, gap=1), 1, 1), None)
+        if notice := camera_notice(side):
+            fill(self.body, notice)
+        return _("Welcome to Kinecoach")
+
+    def _try_camera(self) -> str:
+        tips = (
+            _("Put the computer on a table or a chair, and stand 2 to 3 metres from it."),
+            _("Have the light in front of you, not behind."),
+            _("When lines follow your arms and legs, the camera can see you."),
+            _("With no camera you can still exercise, by a timer or your own count."),
+        )
+        advice = Card(*(Label(tip) for tip in tips), None)
+        fill(self.body, stretched(row(CameraPreview(self._side.services), advice, gap=1), 3, 2))
+        return _("Can the camera see you?")
+
+    def _try_voice(self) -> str:
+        check = VoiceCheck(self._side.services)
+        words = _("Turn the sound up until you can hear it from across the room. All that it says is also written.")
+        fill(self.body, Card(Label(words), check), None)
+        check.speak()
+        return _("Can you hear the coach?")
+
+    def _advise(self) -> str:
+        self._list(safety_advice())
+        return _("Exercising safely")
+
+    def _explain_storage(self) -> str:
+        self._list(privacy_facts(self._side.services.folder))
+        return _("What is stored, and where")
+
+    def _list(self, points: list[tuple[str, str]]) -> None:
+        parts = (column(Label(heading, "good"), Label(text), gap=0.1) for heading, text in points)
+        card = Card(*parts)
+        card.body.setSpacing(card.body.spacing() * 2)
+        fill(self.body, card, None)

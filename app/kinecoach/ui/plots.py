@@ -1,0 +1,35 @@
+"""pyqtgraph in the theme's colours."""
+
+import pyqtgraph as pg
+from PySide6.QtGui import QColor, QFont
+
+from kinecoach.ui.theme import theme
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """For looking at: it has no menu, and the mouse moves nothing. A time axis takes seconds since 1970."""
+
+    def __init__(self, name: str, *, time_axis: bool = False) -> None:
+        super().__init__(axisItems={"bottom": pg.DateAxisItem()} if time_axis else None, enableMenu=False)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(pg.QtCore.Qt.FocusPolicy.NoFocus)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self._follow_theme()
+        theme.changed.connect(self._follow_theme)
+
+    def _follow_theme(self) -> None:
+        font = QFont(self.font())
+        font.setPixelSize(theme.px(1))
+        self.setBackground(theme.colours.surface)
+        for side in ("left", "bottom"):
+            axis = self.getAxis(side)
+            axis.setPen(theme.colours.edge)
+            axis.setTextPen(theme.colours.muted)
+            axis.setStyle(tickFont=font, maxTickLevel=1, tickLength=0, tickTextOffset=theme.px(0.4))
+
+
+def tinted(colour: str, opacity: float) -> QColor:
+    tint = QColor(colour)
+    tint.setAlphaF(opacity)
+    return tint
