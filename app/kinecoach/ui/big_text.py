@@ -1,6 +1,8 @@
 """Text for reading from across the room."""
 
-from PySide6.QtCore import QRect, QSize, Qt
+from itertools import accumulate
+
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -8,6 +10,7 @@ from kinecoach.ui.theme import theme
 
 _SMALLEST_PX = 11
 _SHRINK = 0.93
+_PARAGRAPH_GAP = 0.3
 
 
 class BigText(QWidget):
@@ -30,19 +33,26 @@ class BigText(QWidget):
     def show_text(self, text: str, colour: str = "text", ground: str | None = None) -> None:
         if (text, colour, ground) != self._look:
             self._look = (text, colour, ground)
-            self.setAccessibleName(f"{self._name}: {text}" if text else self._name)
+            self.setAccessibleName(": ".join(part for part in (self._name, text) if part))
             self.update()
 
-    def fitting_font(self) -> QFont:
+    def fitted(self) -> tuple[QFont, list[QRect]]:
+        """The largest font that fits, and a place for each paragraph."""
         font, room = QFont(self.font()), self._room()
         font.setBold(self._bold)
         size_px = self._largest * self.window().height()
         while True:
             font.setPixelSize(max(round(size_px), _SMALLEST_PX))
-            needed: QSize = QFontMetrics(font).boundingRect(room, self._flags, self.text()).size()
-            if size_px <= _SMALLEST_PX or (needed.width() <= room.width() and needed.height() <= room.height()):
-                return font
+            metrics, gap_px = QFontMetrics(font), round(size_px * _PARAGRAPH_GAP)
+            boxes = [metrics.boundingRect(room, self._flags, each) for each in self.text().split("\n")]
+            spare_px = room.height() - sum(box.height() + gap_px for box in boxes) + gap_px
+            if size_px <= _SMALLEST_PX or (spare_px >= 0 and all(box.width() <= room.width() for box in boxes)):
+                break
             size_px *= _SHRINK
+        tops = accumulate((box.height() + gap_px for box in boxes), initial=room.top() + max(spare_px, 0) // 2)
+        return font, [
+            QRect(room.left(), top, room.width(), box.height()) for top, box in zip(tops, boxes, strict=False)
+        ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text, colour, ground = self._look
@@ -52,9 +62,11 @@ class BigText(QWidget):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(getattr(theme.colours, ground)))
                 painter.drawRoundedRect(self.rect(), theme.px(0.9), theme.px(0.9))
+            font, places = self.fitted()
             painter.setPen(QColor(getattr(theme.colours, colour)))
-            painter.setFont(self.fitting_font())
-            painter.drawText(self._room(), self._flags, text)
+            painter.setFont(font)
+            for place, paragraph in zip(places, text.split("\n"), strict=True):
+                painter.drawText(place, self._flags, paragraph)
 
     def _room(self) -> QRect:
         margin = theme.px(1) if self._look[2] else 0

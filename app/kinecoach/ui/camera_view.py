@@ -3,12 +3,15 @@
 import time
 
 import cv2
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPaintEvent
 
+from kinecoach.body.landmarks import INDEX
 from kinecoach.body.pose import Pose
-from kinecoach.engine.events import Deviation
-from kinecoach.figure.overlay import backdrop, overlay
+from kinecoach.figure.overlay import NEAR, backdrop, overlay
+from kinecoach.figure.paint import ring
+from kinecoach.session.view import View
 from kinecoach.ui.big_text import BigText
 from kinecoach.ui.capture import Sighting
 from kinecoach.ui.picture import PictureView
@@ -25,17 +28,15 @@ class CameraView(PictureView):
     def __init__(self, services: Services) -> None:
         super().__init__(_("Your picture, with a skeleton drawn on it"))
         self._services = services
-        self._seen: tuple[Sighting, Pose, tuple[Deviation, ...]] | None = None
+        self._seen: tuple[Sighting, View] | None = None
         self._captured_at: float | None = None
         self.trouble = BigText(_("Camera"), largest=0.06)
         self.setLayout(column(self.trouble))
         self.trouble.hide()
 
-    def show_sighting(
-        self, sighting: Sighting, pose: Pose | None = None, deviations: tuple[Deviation, ...] = ()
-    ) -> None:
-        """`pose` stands in for the sighting's own, as a smoothed one does."""
-        self._seen, self._captured_at = (sighting, pose or sighting.pose, deviations), sighting.captured_at
+    def show_sighting(self, sighting: Sighting, view: View | None = None) -> None:
+        """A session's view adds its smoothed pose, its deviations, and the joints that it asks to see."""
+        self._seen, self._captured_at = (sighting, view or View("watching")), sighting.captured_at
         if self.trouble.isHidden():
             self.update()
 
@@ -49,12 +50,15 @@ class CameraView(PictureView):
     def draw(self, room: tuple[int, int]) -> Picture:
         if self._seen is None:
             return backdrop(room, dark=theme.colours.name == "dark")
-        (sighting, pose, deviations), settings = self._seen, self._services.settings
+        (sighting, view), settings = self._seen, self._services.settings
         width, height = size_of(sighting.picture)
         scale = min(room[0] / width, room[1] / height)
         size = (max(round(width * scale), 1), max(round(height * scale), 1))
         picture = backdrop(size) if settings.skeleton_only else cv2.resize(sighting.picture, size)
-        return overlay(picture, pose, deviations, mirrored=settings.mirror)
+        pose = view.pose or sighting.pose
+        if view.stage == "setup" and pose.present:
+            _mark(picture, pose, view.missing)
+        return overlay(picture, pose, view.update.deviations if view.update else (), mirrored=settings.mirror)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.trouble.isHidden():
@@ -62,3 +66,12 @@ class CameraView(PictureView):
             if self._captured_at is not None:
                 self.painted.emit(time.perf_counter() - self._captured_at)
                 self._captured_at = None
+
+
+def _mark(picture: Picture, pose: Pose, landmarks: tuple[str, ...]) -> None:
+    """Ring the joints that cannot be seen, at the edge that they have gone past."""
+    size = size_of(picture)
+    for name in landmarks:
+        place = np.clip(pose.image[INDEX[name]], 0, 1) * size
+        if np.isfinite(place).all():
+            ring(picture, place, min(size) / 12, NEAR, min(size) / 50)

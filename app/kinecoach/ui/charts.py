@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabBar, QWidget
 
 from kinecoach.exercise.programme import TEST_NAMES, StandardTest
 from kinecoach.exercise.reference import WorkingSide
-from kinecoach.records.describing import with_side
+from kinecoach.records.describing import long_date, short_date, with_side
 from kinecoach.records.progress import Progress, Trend, progress_of
 from kinecoach.records.store import Store
 from kinecoach.ui.plots import Plot, tinted
@@ -43,7 +43,7 @@ class ProgressCharts(QWidget):
         self.period = Choice(_("Period"), periods, action=lambda _days: self._load())
         self.subject = Choice[int](_("Exercise or test"), action=lambda _place: self._draw())
         self.subject.setMinimumContentsLength(24)
-        self.plot, self.summary = Plot(_("Chart"), time_axis=True), Label(role="strong")
+        self.plot, self.summary = Plot(_("Chart")), Label(role="strong")
         self.plot.setMinimumHeight(theme.px(13))
         self._legend = pg.LegendItem(colCount=3, horSpacing=theme.px(0.6), frame=False)
         self.plot.plotItem.layout.addItem(self._legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
@@ -94,6 +94,7 @@ class ProgressCharts(QWidget):
         self.plot.setAccessibleDescription(self.summary.text())
         first, last = (_seconds(day) for day in (self._progress.first, self._progress.last))
         self.plot.setXRange(min(first, last - 6 * _DAY_S) - 0.7 * _DAY_S, last + 0.7 * _DAY_S, padding=0.005)
+        self.plot.getAxis("bottom").setTicks([_dates(self._progress.first, self._progress.last)])
         low, high = min([0, *self._values]), max([1, *self._values])
         self.plot.setYRange(low, high, padding=0.06)
         self.plot.getAxis("left").setTickSpacing(levels=[(_whole_step(high - low), 0)])
@@ -104,7 +105,7 @@ class ProgressCharts(QWidget):
         self._bars(_("Done"), [(each.day, each.done) for each in days], tinted(colours.accent, 1))
         self._line(_("Free practice"), [(each.day, 0) for each in days if each.practised], colours.warning, None, "d")
         if self._progress.adherence is None:
-            return _("Nothing was prescribed in this period.")
+            return _("Exercises done each day.")
         return _("{share:.0%} of the prescribed exercises were done.").format(share=self._progress.adherence)
 
     def _draw_range(self) -> str:
@@ -179,6 +180,14 @@ class ProgressCharts(QWidget):
 
 def _seconds(day: date) -> float:
     return datetime.combine(day, time()).timestamp()
+
+
+def _dates(first: date, last: date) -> list[tuple[float, str]]:
+    """A few days to label, a whole number of weeks apart when they can be."""
+    span = (last - first).days
+    step = 1 if span < 7 else 7 * -(-span // 42)
+    days = (last - timedelta(back) for back in range(step // 3, span - step // 3 + 1, step))
+    return [(_seconds(day), long_date(day) if span > 300 else short_date(day)) for day in days]
 
 
 def _whole_step(span: float) -> int:

@@ -18,7 +18,7 @@ from kinecoach.ui.services import Services
 from kinecoach.ui.source_choice import SourceChoice
 from kinecoach.ui.theme import theme
 from kinecoach.ui.trace import Trace
-from kinecoach.ui.widgets import Label, column, panel, row, stretched, tell
+from kinecoach.ui.widgets import Card, column, panel, row, stretched, tell
 from kinecoach.vision.live import LiveSource
 from kinecoach.wording import _
 
@@ -35,7 +35,7 @@ _COMMANDS: dict[int, str] = {
     }.items()
     for key in keys
 }
-_MOVING = ("setup", "countdown", "exercise", "test", "rest", "watching", "away")
+_UNDER_WAY = ("demonstration", "setup", "countdown", "exercise", "test", "rest", "watching", "away")
 _CAPTION_COLOURS = {
     "safety": ("on_accent", "danger"),
     "correction": ("text", "warning_tint"),
@@ -57,7 +57,7 @@ class LiveScreen(QWidget):
 
         self.title = BigText(_("Exercise"), 0.065, align=_LEFT)
         self.detail = BigText(_("Set"), 0.045, bold=False, align=_RIGHT)
-        self.question = BigText(_("Question"), 0.11, align=_LEFT)
+        self.question = BigText(_("Question"), 0.1, align=_LEFT)
         self.lines = BigText(_("Instructions"), 0.06, bold=False, align=_LEFT)
         self.figure = BigText(_("Count"), 0.26)
         self.figure_note = BigText(_("Of"), 0.055, bold=False)
@@ -66,8 +66,8 @@ class LiveScreen(QWidget):
         self.camera, self.demonstrator, self.trace = CameraView(services), DemonstratorView(), Trace()
         self.choices, self._source = Choices(), SourceChoice(services)
         self._progress = QProgressBar(accessibleName=_("How far through the session"))
-        self._hand = QProgressBar(accessibleName=_("Raised hand"))
-        self._hint = Label(_("To choose the marked answer, wave a raised hand or press the space bar."), "muted")
+        self._hand = QProgressBar(objectName="hand", accessibleName=_("Raised hand"))
+        self._shares: tuple[tuple[int, ...], ...] = ()
         self._lay_out()
         self.choices.chosen.connect(self.command)
         self._source.changed.connect(self._change_source)
@@ -120,20 +120,20 @@ class LiveScreen(QWidget):
         return self._source.isVisible() and super().focusNextPrevChild(next)
 
     def _lay_out(self) -> None:
+        self.demonstrator.ground = "surface"
         self._heading = panel(stretched(row(self.title, self.detail), 3, 2))
-        self._words = panel(stretched(column(self.question, self.lines), 2, 5))
+        self._words = panel(stretched(column(self.question, self.lines), 1, 3))
         self._numbers = panel(stretched(column(self.figure, self.figure_note, self.score, gap=0), 7, 2, 2))
-        self._side = panel(stretched(column(stretched(row(self.demonstrator, self._numbers), 1, 1), self.trace), 5, 2))
+        self._side = Card(stretched(row(self.demonstrator, self._numbers), 1, 1), self.trace, margin=0.6)
+        stretched(self._side.body, 5, 2)
         self._seen = panel(column(self.camera, self._source))
         self._middle = row(self._words, self._seen, self._side, gap=1)
-        parts = (self._progress, self._heading, self._middle, self.caption, self.choices, self._hand, self._hint)
-        layout = stretched(column(*parts, gap=0.55), 0, 3, 22, 7)
-        layout.setContentsMargins(theme.px(1.4), theme.px(0.8), theme.px(1.4), theme.px(0.8))
-        self.setLayout(layout)
+        self._whole = column(
+            self._progress, self._heading, self._middle, self.caption, self.choices, self._hand, gap=0.5
+        )
+        self._whole.setContentsMargins(theme.px(1.4), theme.px(0.7), theme.px(1.4), theme.px(0.3))
+        self.setLayout(self._whole)
         self._source.hide()
-        policy = self._hand.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._hand.setSizePolicy(policy)
 
     def _draw(self, view: View, sighting: Sighting | None) -> None:
         if self.runner is None:
@@ -144,11 +144,10 @@ class LiveScreen(QWidget):
             self.finished.emit()
             return
         earlier, self.view = self.view, view
-        self._arrange(view)
         self._write(view)
-        self.choices.show_view(view, large=view.stage not in _MOVING)
+        self._arrange(view)
         if sighting:
-            self.camera.show_sighting(sighting, view.pose, view.update.deviations if view.update else ())
+            self.camera.show_sighting(sighting, view)
         if view.update:
             self.trace.add(view.update)
         if shown := view.demonstrator:
@@ -157,38 +156,40 @@ class LiveScreen(QWidget):
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, view.caption))
 
     def _arrange(self, view: View) -> None:
-        """While they move, their own picture leads; otherwise the words do."""
-        moving, showing = view.stage in _MOVING, view.stage == "demonstration"
+        """While they move, their own picture leads; then the demonstrator; and in a question, the words."""
+        asking, showing = view.stage not in _UNDER_WAY, view.stage == "demonstration"
+        self.choices.show_view(view, large=asking)
         for widget, visible in (
-            (self._heading, moving),
-            (self.caption, moving or (bool(view.caption) and view.caption_kind == "safety")),
-            (self._numbers, moving or bool(view.figure)),
-            (self._words, not moving),
-            (self._hint, not moving and view.highlighted is not None),
+            (self._heading, not asking),
+            (self._words, asking or showing),
+            (self.question, asking),
+            (self.lines, bool(self.lines.text())),
             (self._seen, not showing),
-            (self._side, moving or showing or bool(view.figure)),
-            (self.lines, bool(view.lines or view.detail)),
+            (self._side, bool(view.figure or view.demonstrator)),
+            (self._numbers, bool(view.figure)),
             (self.demonstrator, view.demonstrator is not None),
-            (self.trace, view.stage == "exercise" and view.update is not None),
-            (self._hand, view.hand > 0),
+            (self.trace, view.stage == "exercise" and view.counting == "camera"),
         ):
             if widget.isHidden() == visible:
                 widget.setVisible(visible)
-        for place, share in enumerate((0, 4, 3) if moving else (9, 3, 6)):
-            if self._middle.stretch(place) != share:
-                self._middle.setStretch(place, share)
+        across = (9, 3, 4) if asking else (5, 0, 4) if showing else (0, 4, 3)
+        down = (0, 0, 48, 6, 6 + 9 * self.choices.rows) if asking else (0, 6, 45, 14, 6)
+        if (across, down) != self._shares:
+            self._shares = (across, down)
+            stretched(self._middle, *across)
+            stretched(self._whole, *down)
 
     def _write(self, view: View) -> None:
         self.title.show_text(view.title)
         self.detail.show_text(view.detail, "muted")
         self.question.show_text(view.title, "danger" if view.stage == "advice" else "text")
-        self.lines.show_text("\n".join(line for line in (view.detail, *view.lines) if line))
+        lines = view.lines if view.stage in _UNDER_WAY else (view.detail, *view.lines)
+        self.lines.show_text("\n".join(line for line in lines if line))
         self.figure.show_text(view.figure, "accent")
         self.figure_note.show_text(view.figure_note, "muted")
         score = "" if view.last_score is None else _("Score {score}").format(score=round(view.last_score))
         self.score.show_text(score)
-        kind = view.caption_kind if view.caption else "guidance"
-        self.caption.show_text(view.caption, *_CAPTION_COLOURS.get(kind, ("text", "surface")))
+        self.caption.show_text(*_caption(view))
         self._progress.setValue(round(100 * view.progress))
         self._hand.setValue(round(100 * view.hand))
 
@@ -207,3 +208,11 @@ class LiveScreen(QWidget):
         if self.runner:
             self.runner.watch(self._services.source)
         self.setFocus()
+
+
+def _caption(view: View) -> tuple[str, str, str | None]:
+    """Its words, colour and ground. A question is on the screen in full, which leaves room to say how to answer."""
+    written = " ".join((view.title, *view.lines, *(choice.label for choice in view.choices)))
+    if view.stage not in _UNDER_WAY and view.caption in written:
+        return _("When your answer is marked, wave a raised hand or press the space bar."), "muted", None
+    return view.caption, *_CAPTION_COLOURS.get(view.caption_kind if view.caption else "", ("text", "surface"))

@@ -1,18 +1,19 @@
 """pyqtgraph in the theme's colours."""
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont
 
 from kinecoach.ui.theme import theme
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """For looking at: it has no menu, and the mouse moves nothing. A time axis takes seconds since 1970."""
+    """For looking at: it has no menu, and the mouse moves nothing."""
 
-    def __init__(self, name: str, *, time_axis: bool = False) -> None:
-        super().__init__(axisItems={"bottom": pg.DateAxisItem()} if time_axis else None, enableMenu=False)
+    def __init__(self, name: str) -> None:
+        super().__init__(enableMenu=False)
         self.setAccessibleName(name)
-        self.setFocusPolicy(pg.QtCore.Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self._follow_theme()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -101,6 +101,10 @@ class Choice(QComboBox, Generic[Value]):
     def choose(self, value: Value | None) -> None:
         if value in self._values:
             self.setCurrentIndex(self._values.index(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past it scrolls the page, and changes nothing."""
+        event.ignore()
 
     @property
     def value(self) -> Value:

@@ -38,9 +38,11 @@ class HomePage(Page):
         tasks = column(*(_task_card(task, due.programme) for task in due.tasks), *_notes(due.programme), None, gap=0.5)
         send = Button(_("Send to my therapist"), partial(files.send_results, side))
         another = Button(_("Open a new programme…"), partial(files.choose_programme, side), "quiet")
-        beside = column(*_caution(due), self._hero(due), send, another, None)
+        beside = column(*_caution(due), self._hero(due), send, another)
         if due.programme.example:
-            beside.insertWidget(beside.count() - 1, Button(_("Choose another example"), self._show_examples, "quiet"))
+            examples = Button(_("Choose another example"), self._show_examples, "quiet")
+            fill(beside, Card(Label(_example_warning()), examples, tone="warning", margin=0.8))
+        fill(beside, None)
         fill(self.body, stretched(row(tasks, beside, gap=1.4), 5, 3))
         if self.start:
             self.setFocusProxy(self.start)
@@ -150,8 +152,6 @@ def _caution(due: Today) -> list[Card]:
 
 
 def _notes(programme: Programme) -> list[Card]:
-    cards = [Card(Label(_example_warning(), "strong"), tone="warning")] if programme.example else []
-    if words := [text for text in (programme.notes, programme.therapist, programme.contact) if text]:
-        heading = _("About this programme") if programme.example else _("From your therapist")
-        cards.append(Card(Label(heading, "strong"), *(Label(_(text), "muted") for text in words)))
-    return cards
+    words = [Label(_(text), "muted") for text in (programme.notes, programme.therapist, programme.contact) if text]
+    heading = _("About this programme") if programme.example else _("From your therapist")
+    return [Card(Label(heading, "strong"), *words)] if words else []

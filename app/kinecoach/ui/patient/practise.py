@@ -15,7 +15,7 @@ from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.patient import sessions
 from kinecoach.ui.patient.camera_check import camera_notice
 from kinecoach.ui.source_choice import SourceChoice
-from kinecoach.ui.widgets import Button, Choice, Label, Page, column, fill, row, stretched
+from kinecoach.ui.widgets import Button, Card, Choice, Label, Page, column, fill, row, stretched
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class PractisePage(Page):
         self.list.addItems([_(exercise.name) for exercise in self._exercises])
         self._figure, self._name, self._instructions = DemonstratorView(), Label(role="heading"), Label(role="muted")
         self.sides = Choice[Side](_("Side"), action=lambda _side: self._demonstrate())
+        self._figure.ground = "surface"
         self._figure.mirrored = side.services.settings.mirror
         self.start = Button(_("Start"), self._start, "primary", large=True)
 
@@ -48,7 +49,8 @@ class PractisePage(Page):
         freely.setAccessibleDescription(_("Kinecoach works out which exercise you are doing."))
         fill(self.tools, Button(_("Open an exercise file…"), self._load, "quiet"), freely)
         words = column(self._name, self._instructions, None, self.sides, self.start)
-        fill(self.body, stretched(row(column(self.search, self.list), self._figure, words, gap=1.2), 4, 4, 5))
+        chosen = Card(stretched(row(self._figure, words, gap=1.2), 1, 1))
+        fill(self.body, stretched(row(column(self.search, self.list), chosen, gap=1), 3, 7))
 
         self.search.textChanged.connect(self._filter)
         self.list.currentRowChanged.connect(self._describe)
@@ -70,7 +72,9 @@ class PractisePage(Page):
 
     def _filter(self, text: str) -> None:
         wanted = text.strip().casefold()
-        found = [wanted in f"{_(each.name)} {each.region}".casefold() for each in self._exercises]
+        found = [
+            wanted in f"{_(each.name)} {each.id.replace('-', ' ')} {each.region}".casefold() for each in self._exercises
+        ]
         for place, shown in enumerate(found):
             self.list.setRowHidden(place, not shown)
         if any(found) and not found[self.list.currentRow()]:

@@ -28,10 +28,8 @@ class SettingsPage(Page):
         super().__init__(_("Settings"))
         self._side, self._services = side, side.services
         voice = Card(Label(_("Voice"), "heading"), VoiceCheck(side.services))
-        left, right = (
-            column(self._picture(), self._look(), None, gap=1),
-            column(voice, self._you(), self._data(), None, gap=1),
-        )
+        left = column(self._picture(), self._look(), self._data(), None, gap=1)
+        right = column(voice, self._you(), None, gap=1)
         fill(self.body, stretched(row(left, right, gap=1), 1, 1))
 
     def _picture(self) -> Card:
@@ -91,7 +89,8 @@ class SettingsPage(Page):
     def _data(self) -> Card:
         return Card(
             Label(_("Your data"), "heading"),
-            Label(_("It is kept only on this computer, and holds no video."), "muted"),
-            Button(_("Save a copy of all my data…"), partial(files.export_everything, self._side)),
-            Button(_("Delete all my data…"), partial(files.delete_everything, self._side), "danger"),
+            row(
+                Button(_("Save a copy…"), partial(files.export_everything, self._side)),
+                Button(_("Delete it all…"), partial(files.delete_everything, self._side), "danger"),
+            ),
         )

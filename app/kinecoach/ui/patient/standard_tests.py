@@ -5,11 +5,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLayout
 
-from kinecoach.exercise.programme import TEST_NAMES, StandardTest
+from kinecoach.exercise.goal import Goal
+from kinecoach.exercise.library import built_in
+from kinecoach.exercise.programme import TEST_EXERCISES, TEST_NAMES, StandardTest
 from kinecoach.records.describing import long_date, outcome_of, with_side
 from kinecoach.records.progress import TestPoint, test_history
+from kinecoach.ui.demonstrator import Thumbnail
 from kinecoach.ui.patient import sessions
-from kinecoach.ui.widgets import Button, Card, Label, Page, fill, row, stretched
+from kinecoach.ui.theme import theme
+from kinecoach.ui.widgets import Button, Card, Label, Page, column, fill, row, stretched
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
@@ -33,11 +37,14 @@ class TestsPage(Page):
             start.setAccessibleName(_("Start: {test}").format(test=name))
             latest = [point for point in reversed(history) if point.outcome.test == test][:_LATEST]
             results = [_result(point) for point in latest] or [Label(_("Not taken yet"), "muted")]
-            cards.append(Card(Label(name, "heading"), Label(_ABOUT[test]), start, *results, None))
+            picture = Thumbnail(built_in(TEST_EXERCISES[test]), Goal())
+            about = stretched(row(picture, Label(_ABOUT[test])), 0, 1)
+            about.addStrut(theme.px(7.5))
+            cards.append(Card(Label(name, "strong"), about, start, *results, None))
         fill(self.body, stretched(row(*cards, gap=1), 1, 1, 1))
         fill(self.footer, Label(_("Progress shows every result as a chart."), "muted"))
 
 
 def _result(point: TestPoint) -> QLayout:
     outcome = with_side(outcome_of(point.outcome), point.outcome.side)
-    return stretched(row(Label(long_date(point.day), "muted", wrap=False), Label(outcome, "strong")), 1, 1)
+    return column(Label(outcome, "strong"), Label(long_date(point.day), "muted"), gap=0)

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
+from kinecoach.exercise.library import built_in
 from kinecoach.exercise.programme import Patient
 from kinecoach.ui import dialogs
+from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.patient import files, sessions
 from kinecoach.ui.patient.advice import privacy_facts, safety_advice
 from kinecoach.ui.patient.camera_check import CameraPreview, camera_notice
@@ -24,7 +26,7 @@ class WelcomePage(Page):
         super().__init__(_("Welcome to Kinecoach"), " ")
         self._side, self._place = side, 0
         self._steps = (self._ask_name, self._try_camera, self._try_voice, self._advise, self._explain_storage)
-        self.back = Button(_("Back"), lambda: self._show(self._place - 1), large=True)
+        self.back = Button(_("Back"), self._go_back, large=True)
         self.next = Button(_("Next"), self._go_on, "primary", large=True)
         fill(self.footer, self.back, None, self.next)
         self._show(0)
@@ -36,9 +38,17 @@ class WelcomePage(Page):
         self.next.setEnabled(True)
         self.title.setText(self._steps[place]())
         self.subtitle.setText(_("Step {step} of {steps}").format(step=place + 1, steps=len(self._steps)))
-        self.back.setVisible(place > 0)
+        services = self._side.services
+        others = [each for each in services.store.people(at_home=True) if each != services.person]
+        self.back.setVisible(place > 0 or bool(others))
         self.next.setText(_("Finish") if place == len(self._steps) - 1 else _("Next"))
         self.setFocus()
+
+    def _go_back(self) -> None:
+        if self._place:
+            self._show(self._place - 1)
+        else:
+            self._side.show_page("people")
 
     def _go_on(self) -> None:
         side = self._side
@@ -68,16 +78,20 @@ class WelcomePage(Page):
         self.name.returnPressed.connect(self.next.click)
         self.next.setEnabled(person is not None)
         self.setFocusProxy(self.name)
-        about = Card(
-            Label(_("Your exercises, with a coach beside you"), "heading"),
-            Label(_("Kinecoach shows you each exercise, watches through your camera, and counts aloud.")),
-            Label(_("It tells you how to do better, and keeps your progress for your therapist.")),
+        figure = DemonstratorView()
+        figure.play(built_in("shoulder-abduction"))
+        about = _("It shows you each exercise, counts aloud, helps you do it well, and keeps your progress.")
+        words = column(
+            Card(Label(_("What is your name?"), "heading"), self.name),
+            Card(
+                Label(_("A coach that watches through your camera"), "heading"),
+                Label(about),
+                row(Button(_("Watch the demo"), partial(sessions.watch_demo, side)), None),
+            ),
             None,
-            row(Button(_("Watch the demo"), partial(sessions.watch_demo, side), "primary"), None),
-            tone="info",
+            gap=1,
         )
-        asking = Card(Label(_("What is your name?"), "heading"), self.name, None)
-        fill(self.body, stretched(row(asking, about, gap=1), 1, 1), None)
+        fill(self.body, stretched(row(words, figure, gap=1), 3, 2))
         if notice := camera_notice(side):
             fill(self.body, notice)
         return _("Welcome to Kinecoach")
@@ -89,14 +103,14 @@ class WelcomePage(Page):
             _("When lines follow your arms and legs, the camera can see you."),
             _("With no camera you can still exercise, by a timer or your own count."),
         )
-        advice = Card(*(Label(tip) for tip in tips), None)
+        advice = Card(column(*(Label(tip) for tip in tips), gap=1.2), None, tone="info")
         fill(self.body, stretched(row(CameraPreview(self._side.services), advice, gap=1), 3, 2))
         return _("Can the camera see you?")
 
     def _try_voice(self) -> str:
         check = VoiceCheck(self._side.services)
         words = _("Turn the sound up until you can hear it from across the room. All that it says is also written.")
-        fill(self.body, Card(Label(words), check), None)
+        fill(self.body, stretched(row(Card(check, None), Card(Label(words), None, tone="info"), gap=1), 2, 1), None)
         check.speak()
         return _("Can you hear the coach?")
 
@@ -109,7 +123,5 @@ class WelcomePage(Page):
         return _("What is stored, and where")
 
     def _list(self, points: list[tuple[str, str]]) -> None:
-        parts = (column(Label(heading, "good"), Label(text), gap=0.1) for heading, text in points)
-        card = Card(*parts)
-        card.body.setSpacing(card.body.spacing() * 2)
-        fill(self.body, card, None)
+        cards = [Card(Label(heading, "heading"), Label(text), None, margin=1.4) for heading, text in points]
+        fill(self.body, *(stretched(row(*pair, gap=1), 1, 1) for pair in zip(cards[::2], cards[1::2], strict=True)))
