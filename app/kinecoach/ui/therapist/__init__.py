@@ -1,0 +1,1 @@
+"""The physiotherapist's screens: teach, edit, prescribe and review."""

@@ -1,0 +1,123 @@
+"""Which measures of an exercise matter, how strictly, and what is said when they are off."""
+
+from PySide6.QtWidgets import QWidget
+
+from kinecoach.body.measures import MEASURES, Direction, sided
+from kinecoach.engine import phrases
+from kinecoach.exercise.format import Exercise, Mistake, Rule
+from kinecoach.ui.demonstrator import DemonstratorView
+from kinecoach.ui.services import Services
+from kinecoach.ui.therapist import fields
+from kinecoach.ui.therapist.band_plot import TOLERANCE_RANGE_DEG, BandPlot
+from kinecoach.ui.therapist.draft import Draft
+from kinecoach.ui.therapist.table import Table
+from kinecoach.ui.therapist.terms import measure_title
+from kinecoach.ui.widgets import Button, Card, Choice, Label, clear, column, fill, form, row, stretched
+from kinecoach.wording import _
+
+_ROLES = (("drive", _("Makes the movement")), ("steady", _("Is only checked")))
+_CORRECTIONS: dict[Direction, str] = {"less": _("Too little"), "more": _("Too much")}
+
+
+def measure_names(exercise: Exercise) -> list[str]:
+    """The names that suit this exercise: a two-sided one speaks of both limbs together."""
+    return list(dict.fromkeys(each.name if exercise.one_sided else each.kind for each in MEASURES.values()))
+
+
+def with_tolerance(exercise: Exercise, written: str, tolerance_deg: float) -> Exercise:
+    """The measure's named mistakes move with its band, or they would go on correcting what the band allows."""
+    rule = exercise.measures[written]
+    change = tolerance_deg - rule.tolerance_deg
+
+    def moved(mistake: Mistake) -> Mistake:
+        signs = tuple(
+            sign.model_copy(update={"degrees": min(max(sign.degrees + change, 0), 180)})
+            if sign.measure == written
+            else sign
+            for sign in mistake.signs
+        )
+        return mistake.model_copy(update={"signs": signs})
+
+    measures = exercise.measures | {written: rule.model_copy(update={"tolerance_deg": tolerance_deg})}
+    return exercise.model_copy(update={"measures": measures, "mistakes": tuple(map(moved, exercise.mistakes))})
+
+
+class AnglesTab(QWidget):
+    def __init__(self, draft: Draft[Exercise], services: Services) -> None:
+        super().__init__()
+        self._draft, self._services = draft, services
+        self.measures: Table[str] = Table(_("Measures that matter"), (_("Measures that matter"), 0), ("", 3.6))
+        self.band, self._figure = BandPlot(), DemonstratorView()
+        self.add: Choice[str | None] = Choice(_("Add a measure"), action=self._add)
+        self._remove = Button(_("Remove"), lambda: draft.at("measures", self._written or "").set(None))
+        self._written: str | None = None
+        self._rule, self._note = column(), Label(role="muted")
+        self._card = Card(self.band, self._rule, self._note)
+        self._card.body.setStretch(0, 1)
+        listing = column(self.measures, stretched(row(self.add, self._remove), 1, 0), self._figure)
+        self.setLayout(stretched(row(stretched(listing, 3, 0, 2), self._card, gap=1), 4, 9))
+        self.measures.chosen.connect(self._show_chosen)
+        self.band.dragged.connect(self._set_tolerance)
+        self.band.released.connect(draft.end_gesture)
+        fields.Watch(self, draft.at(), self._show)
+        fields.Watch(self, draft.at("sides"), lambda _sides: self._figure.play(draft.value, draft.value.sides[0]))
+
+    def _show(self, exercise: Exercise) -> None:
+        names = list(exercise.measures)
+        judged = {each for name in names for each in sided(name)}
+        others = [name for name in measure_names(exercise) if not judged.issuperset(sided(name))]
+        self.add.offer([(None, _("Add a measure…")), *((name, measure_title(name)) for name in others)])
+        rows = [(measure_title(name), f"±{rule.tolerance_deg:.0f}°") for name, rule in exercise.measures.items()]
+        self.measures.offer(names, rows)
+
+    def _show_chosen(self) -> None:
+        exercise, written = self._draft.value, self.measures.item
+        self._card.setVisible(written is not None)
+        self._remove.setEnabled(written is not None)
+        if written != self._written:
+            self._written = written
+            clear(self._rule)
+            if written:
+                self._offer_rule(written)
+        if written:
+            self.band.show_measure(exercise, written)
+            self._note.setText(_notes(exercise, written))
+
+    def _offer_rule(self, written: str) -> None:
+        rule = self._draft.at("measures", written)
+        tolerance = fields.Number(rule.at("tolerance_deg"), *TOLERANCE_RANGE_DEG, "°", action=self._set_tolerance)
+        lines = form(
+            (
+                _("Tolerance"),
+                fields.group(
+                    fields.named(tolerance, _("Tolerance")),
+                    fields.named(fields.Pick(rule.at("role"), _ROLES), _("Its part in the exercise")),
+                    stretches=(0, 1),
+                ),
+            )
+        )
+        for direction, text in _CORRECTIONS.items():
+            cue = fields.line(
+                rule.at("cues", direction), phrases.cue(MEASURES[sided(written)[0]], direction), empty=None
+            )
+            cue.setAccessibleName(_("What to say: {when}").format(when=text))
+            lines.addRow(fields.member(rule.at("judged"), direction, text), fields.spoken(cue, self._services))
+        fill(self._rule, lines)
+
+    def _set_tolerance(self, tolerance_deg: float) -> None:
+        if written := self._written:
+            self._draft.change(with_tolerance(self._draft.value, written, tolerance_deg), ("tolerance", written))
+
+    def _add(self, name: str | None) -> None:
+        if name:
+            self._draft.at("measures", name).set(Rule())
+            self.measures.selectRow(len(self.measures.items) - 1)
+
+
+def _notes(exercise: Exercise, written: str) -> str:
+    notes = [_("Drag a ring to widen or narrow the band. Only what is ticked is corrected.")]
+    if exercise.one_sided:
+        notes.append(_("It is written for the left and mirrored for the right; {side} is spoken as either."))
+    if names := [each.name for each in exercise.mistakes if any(sign.measure == written for sign in each.signs)]:
+        notes.append(_("Named mistakes that also watch this measure: {names}.").format(names=", ".join(names)))
+    return " ".join(notes)

@@ -1,0 +1,234 @@
+"""Form fields that each show and change one spot of a draft, so that undo reaches all of them alike."""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QDate, QObject, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QDateEdit, QDoubleSpinBox, QLineEdit, QPlainTextEdit, QWidget
+
+from kinecoach.engine.phrases import on_side
+from kinecoach.session.view import Speech
+from kinecoach.ui.services import Services
+from kinecoach.ui.theme import theme
+from kinecoach.ui.therapist.draft import Spot
+from kinecoach.ui.widgets import Button, Choice, Part, clear, column, fill, panel, row, stretched
+from kinecoach.wording import _
+
+Field = TypeVar("Field", bound=QWidget)
+
+NAME_LETTERS, SENTENCE_LETTERS = 120, 500
+
+
+class Watch(QObject):
+    """Calls `show(value)` now and whenever the spot's value changes, for as long as the widget lives."""
+
+    def __init__(self, widget: QWidget, spot: Spot, show: Callable[[Any], object]) -> None:
+        super().__init__(widget)
+        self._widget, self._spot, self._show = widget, spot, show
+        self._shown: object = self
+        spot.draft.changed.connect(self._look)
+        self._look()
+
+    def _look(self) -> None:
+        if (value := self._spot.value) != self._shown:
+            self._shown = value
+            with QSignalBlocker(self._widget):
+                self._show(value)
+
+
+def line(spot: Spot, hint: str = "", letters: int = SENTENCE_LETTERS, empty: str | None = "") -> QLineEdit:
+    field = QLineEdit(placeholderText=hint, maxLength=letters)
+
+    def show(text: str | None) -> None:
+        if (text or "") != field.text():
+            field.setText(text)
+            field.setCursorPosition(0)
+
+    Watch(field, spot, show)
+    field.textEdited.connect(lambda text: spot.set(text or empty, gradually=True))
+    return field
+
+
+def paragraph(spot: Spot, hint: str = "", *, by_line: bool = False, lines: int = 3) -> QPlainTextEdit:
+    """With `by_line` the value is a tuple of the lines that are not blank."""
+    field = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+    field.setFixedHeight(theme.px(1.4 * lines + 1.2))
+
+    def typed() -> str | tuple[str, ...]:
+        text = field.toPlainText()
+        return tuple(each.strip() for each in text.splitlines() if each.strip()) if by_line else text
+
+    def show(value: Any) -> None:
+        if value != typed():
+            field.setPlainText("\n".join(value or ()) if by_line else value or "")
+
+    Watch(field, spot, show)
+    field.textChanged.connect(lambda: spot.set(typed(), gradually=True))
+    return field
+
+
+def spoken(field: QLineEdit, services: Services) -> QWidget:
+    """The field with a Listen button."""
+    return group(field, listen_button(services, lambda: field.text() or field.placeholderText()))
+
+
+def listen_button(services: Services, words: Callable[[], str]) -> Button:
+    def listen() -> None:
+        services.voice.say(Speech(on_side(words(), "left"), interrupts=True))
+
+    return Button(_("Listen"), listen)
+
+
+class Number(QDoubleSpinBox):
+    """With `unset` wording it may be left empty, which means None; the arrows then start from `usual`."""
+
+    def __init__(
+        self,
+        spot: Spot,
+        low: float,
+        high: float,
+        unit: str = "",
+        *,
+        decimals: int = 0,
+        unset: str = "",
+        usual: float | None = None,
+        action: Callable[[Any], object] | None = None,
+    ) -> None:
+        super().__init__(decimals=decimals, suffix=unit, specialValueText=unset)
+        self._unset, self._usual = unset, low if usual is None else usual
+        self._action = action or partial(spot.set, gradually=True)
+        self.setRange(low - 10**-decimals if unset else low, high)
+        self.setSingleStep(0.5 if decimals else 1)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumWidth(theme.px(6))
+        Watch(self, spot, self._show)
+        self.valueChanged.connect(self._store)
+        self.lineEdit().textEdited.connect(self._empty_is_unset)
+
+    def stepBy(self, steps: int) -> None:
+        if self._number() is None and steps > 0:
+            self.setValue(self._usual)
+        else:
+            super().stepBy(steps)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        # After the click that gave it focus, so that typing replaces what is there.
+        QTimer.singleShot(0, self, self.selectAll)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling down a form must not change a prescription."""
+        event.ignore()
+
+    def _number(self) -> float | None:
+        if self._unset and self.value() == self.minimum():
+            return None
+        return self.value() if self.decimals() else round(self.value())
+
+    def _show(self, value: float | None) -> None:
+        if value != self._number():
+            self.setValue(self.minimum() if value is None else value)
+
+    def _store(self) -> None:
+        self._action(self._number())
+
+    def _empty_is_unset(self) -> None:
+        if self._unset and not self.cleanText():
+            self.setValue(self.minimum())
+            self.selectAll()
+
+
+class Pick(Choice[Any]):
+    def __init__(
+        self, spot: Spot, options: Iterable[tuple[Any, str]], action: Callable[[Any], object] | None = None
+    ) -> None:
+        super().__init__("", options, action=action or spot.set)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumContentsLength(7)
+        Watch(self, spot, self.choose)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def tick(spot: Spot, text: str) -> QCheckBox:
+    box = QCheckBox(text)
+    Watch(box, spot, lambda value: box.setChecked(bool(value)))
+    box.toggled.connect(spot.set)
+    return box
+
+
+def member(spot: Spot, value: str, text: str) -> QCheckBox:
+    """Ticked while the value is in the spot's tuple."""
+    box = QCheckBox(text.replace("&", "&&"))
+    _mark_membership(box, spot, value)
+    return box
+
+
+def toggles(spot: Spot, options: Iterable[tuple[str, str]]) -> QWidget:
+    """A row of buttons, each pressed in while its value is in the spot's tuple."""
+    buttons = []
+    for value, text in options:
+        buttons.append(button := Button(text))
+        button.setCheckable(True)
+        _mark_membership(button, spot, value)
+    return group(*buttons, None, gap=0.2)
+
+
+def _mark_membership(button: QAbstractButton, spot: Spot, value: str) -> None:
+    def store(member: bool) -> None:
+        spot.set((*(each for each in spot.value if each != value), *[value] * member))
+
+    Watch(button, spot, lambda values: button.setChecked(value in (values or ())))
+    button.toggled.connect(store)
+
+
+def day(spot: Spot, text: str, usual: date | None = None) -> QWidget:
+    """A date that applies only while its box is ticked."""
+    box, field = QCheckBox(text), QDateEdit(calendarPopup=True, displayFormat="d MMM yyyy", accessibleName=text)
+    field.setDateRange(QDate(1900, 1, 1), QDate(2200, 12, 31))
+    field.setMinimumWidth(theme.px(8.6))
+
+    def show(value: date | None) -> None:
+        shown = value or usual or date.today()
+        with QSignalBlocker(field):
+            if (wanted := QDate(shown.year, shown.month, shown.day)) != field.date():
+                field.setDate(wanted)
+        field.setEnabled(value is not None)
+        box.setChecked(value is not None)
+
+    def store() -> None:
+        spot.set(field.date().toPython() if box.isChecked() else None, gradually=True)
+
+    Watch(box, spot, show)
+    box.toggled.connect(store)
+    field.dateChanged.connect(store)
+    return group(box, field, gap=0.1)
+
+
+class Rows(QWidget):
+    """A row for each entry of a tuple. They are made again only when their number changes, so typing goes on."""
+
+    def __init__(self, spot: Spot, make: Callable[[Spot], QWidget]) -> None:
+        super().__init__()
+        self._spot, self._make, self._rows = spot, make, column(gap=0.5)
+        self.setLayout(self._rows)
+        Watch(self, spot, lambda entries: self._show(len(entries or ())))
+
+    def _show(self, count: int) -> None:
+        if count != self._rows.count():
+            clear(self._rows)
+            fill(self._rows, *(self._make(self._spot.at(position)) for position in range(count)))
+
+
+def group(*parts: Part, gap: float = 0.5, stretches: tuple[int, ...] = ()) -> QWidget:
+    """Several things on one line of a form."""
+    return panel(stretched(row(*parts, gap=gap), *stretches))
+
+
+def named(field: Field, name: str) -> Field:
+    field.setAccessibleName(name)
+    return field

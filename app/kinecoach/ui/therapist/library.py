@@ -1,0 +1,91 @@
+"""The library of exercises: try, edit, copy, import, export and delete."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from kinecoach.exercise.documents import load_exercise, save_document
+from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.library import built_in_ids
+from kinecoach.ui import dialogs
+from kinecoach.ui.services import Services
+from kinecoach.ui.therapist.editor import Editor, copy_of
+from kinecoach.ui.therapist.screen import Screen
+from kinecoach.ui.therapist.shelf import Shelf, all_exercises
+from kinecoach.ui.therapist.trial import Trial
+from kinecoach.ui.widgets import Button, Kind, fill, tell
+from kinecoach.wording import _
+
+_KINDS = _("Exercises") + " (*.json)"
+
+
+class Library(Screen):
+    def __init__(self, services: Services) -> None:
+        super().__init__(_("Exercises"))
+        self._services = services
+        self.shelf = Shelf(services.store)
+        self._edit = self._button(_("Edit"), self._open_editor, "primary")
+        self._copy = self._button(_("Edit a copy"), lambda exercise: self._open_editor(copy_of(exercise)))
+        self._try = self._button(_("Try it"), lambda exercise: self.opened.emit(Trial(services, exercise)))
+        self._export = self._button(_("Export…"), self._export_file)
+        self._delete = self._button(_("Delete"), self._delete_own, "quiet")
+        fill(self.shelf.buttons, self._edit, self._copy, self._try, self._export, None, self._delete)
+        fill(self.tools, Button(_("Import…"), self._choose_files))
+        fill(self.body, self.shelf)
+        self.shelf.table.chosen.connect(self._offer_buttons)
+        self.shelf.table.entered_row.connect(lambda: (self._edit if self._edit.isVisible() else self._copy).click())
+
+    def refresh(self) -> None:
+        self.shelf.reload()
+
+    def import_file(self, path: Path) -> None:
+        exercise = load_exercise(path)
+        same = next((each for each in all_exercises(self._services.store) if each.id == exercise.id), None)
+        if same == exercise:
+            tell(self, _("“{name}” is already in the library.").format(name=exercise.name))
+            return
+        if same and same.id in built_in_ids():
+            exercise = copy_of(exercise)
+        elif same:
+            question = _("The library has another version of “{name}”.").format(name=same.name)
+            answer = dialogs.ask(self, question, (_("Keep both"), "primary"), (_("Replace it"), "danger"))
+            if answer is None:
+                return
+            exercise = exercise if answer else copy_of(exercise)
+        self._services.store.save_exercise(exercise)
+        self.refresh()
+        tell(self, _("“{name}” is now in your library.").format(name=exercise.name))
+
+    def _button(self, text: str, action: Callable[[Exercise], object], kind: Kind = "plain") -> Button:
+        return Button(text, partial(self._with_chosen, action), kind)
+
+    def _with_chosen(self, action: Callable[[Exercise], object]) -> None:
+        if exercise := self.shelf.table.item:
+            with dialogs.telling_errors(self):
+                action(exercise)
+
+    def _offer_buttons(self) -> None:
+        exercise = self.shelf.table.item
+        for button in (self._copy, self._try, self._export):
+            button.setVisible(exercise is not None)
+        for button in (self._edit, self._delete):
+            button.setVisible(exercise is not None and exercise.id not in built_in_ids())
+
+    def _open_editor(self, exercise: Exercise) -> None:
+        self.opened.emit(Editor(self._services, exercise))
+
+    def _choose_files(self) -> None:
+        for path in dialogs.files_to_open(self, _("Import exercises"), _KINDS):
+            with dialogs.telling_errors(self):
+                self.import_file(path)
+
+    def _export_file(self, exercise: Exercise) -> None:
+        if path := dialogs.file_to_save(self, _("Export the exercise"), f"{exercise.name}.json", _KINDS):
+            save_document(exercise, path)
+            tell(self, _("Saved {file}.").format(file=path))
+
+    def _delete_own(self, exercise: Exercise) -> None:
+        question = _("Delete “{name}”? Programmes that use it keep their own copy.").format(name=exercise.name)
+        if dialogs.ask(self, question, (_("Delete"), "danger")) == 0:
+            self._services.store.delete_exercise(exercise.id)
+            self.refresh()

@@ -1,0 +1,119 @@
+"""The list of patients, those who need attention first."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from kinecoach.errors import InputError
+from kinecoach.records.alerts import Kind
+from kinecoach.records.caseload import Case, caseload
+from kinecoach.records.describing import long_date
+from kinecoach.records.exchange import import_results
+from kinecoach.ui import dialogs
+from kinecoach.ui.services import Services
+from kinecoach.ui.task import Progress, run_task
+from kinecoach.ui.therapist.patient_details import PatientDetails
+from kinecoach.ui.therapist.patient_page import PatientPage
+from kinecoach.ui.therapist.screen import Screen
+from kinecoach.ui.therapist.shelf import matches, search_field
+from kinecoach.ui.therapist.table import Marked, Row, Table
+from kinecoach.ui.therapist.terms import alert_colour, days_ago
+from kinecoach.ui.widgets import Button, Card, Label, column, fill, panel, row, stretched, tell
+from kinecoach.wording import _, ngettext
+
+
+class Patients(Screen):
+    def __init__(self, services: Services) -> None:
+        super().__init__(_("Patients"))
+        self._services = services
+        self._cases: list[Case] = []
+        self.search = search_field(_("Search by name"))
+        columns = (
+            (_("Patient"), 15),
+            (_("Born"), 7.5),
+            (_("Needs attention"), 0),
+            (_("Last session"), 8),
+            (_("Done"), 4.5),
+        )
+        self.table: Table[Case] = Table(_("Patients"), *columns)
+        self._listing = panel(
+            column(stretched(row(self.search, Button(_("Open"), self._open_chosen)), 1, 0), self.table)
+        )
+        self._welcome = panel(column(_welcome(), None))
+        fill(
+            self.tools,
+            Button(_("Import results…"), self._choose_files),
+            Button(_("Add a patient"), self._add, "primary"),
+        )
+        fill(self.body, self._welcome, self._listing)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._open_chosen)
+        self.table.entered_row.connect(self._open_chosen)
+
+    def refresh(self) -> None:
+        self._cases = caseload(self._services.store)
+        waiting = sum(case.needs_attention for case in self._cases)
+        summary = ngettext("{count} of {all} needs attention", "{count} of {all} need attention", waiting)
+        self.say_below_title(summary.format(count=waiting, all=len(self._cases)) if self._cases else "")
+        self._welcome.setVisible(not self._cases)
+        self._listing.setVisible(bool(self._cases))
+        self._filter()
+
+    def open_patient(self, person_id: str) -> None:
+        self.opened.emit(PatientPage(self._services, person_id))
+
+    def import_files(self, paths: Sequence[Path]) -> None:
+        """One bad file does not lose the others, and Cancel keeps those already taken in."""
+        news: list[str] = []
+        troubles: list[str] = []
+
+        def work(progress: Progress) -> None:
+            for path in paths:
+                try:
+                    news.append(import_results(self._services.store, path, progress=progress).message)
+                except InputError as error:
+                    troubles.append(str(error))
+
+        def report(_nothing: None) -> None:
+            taken = news if len(news) < 4 else [_("{count} files were imported.").format(count=len(news))]
+            tell(self, "\n".join(troubles[:4] + taken), "danger" if troubles else "info")
+
+        run_task(self, _("Importing results"), work, report).finished.connect(self.refresh)
+
+    def _filter(self) -> None:
+        found, chosen = [case for case in self._cases if matches(self.search.text(), case.person.name)], self.table.item
+        position = next((i for i, case in enumerate(found) if chosen and case.person.id == chosen.person.id), 0)
+        self.table.offer(found, [_row(case) for case in found], position)
+
+    def _open_chosen(self) -> None:
+        if case := self.table.item:
+            self.open_patient(case.person.id)
+
+    def _add(self) -> None:
+        details = PatientDetails(self._services.store, None)
+        self.opened.emit(details)
+        details.added.connect(self.open_patient)
+
+    def _choose_files(self) -> None:
+        if paths := dialogs.files_to_open(self, _("Import results"), _("Kinecoach results") + " (*.kcresults)"):
+            self.import_files(paths)
+
+
+def _row(case: Case) -> Row:
+    attention: str | Marked = "" if case.programme_name else _("No programme yet")
+    if case.needs_attention:
+        worst = min(case.alerts, key=lambda alert: get_args(Kind).index(alert.kind))
+        more = f"  (+{len(case.alerts) - 1})" if len(case.alerts) > 1 else ""
+        attention = Marked(worst.text + more, alert_colour(worst))
+    born = case.person.patient.born
+    done = "" if case.adherence is None else f"{case.adherence:.0%}"
+    return Marked(case.person.name), long_date(born) if born else "", attention, days_ago(case.last_session), done
+
+
+def _welcome() -> Card:
+    steps = (
+        (_("1. Add a patient"), _("A name is enough.")),
+        (_("2. Prescribe"), _("Choose from the library, or teach an exercise of your own, and hand over one file.")),
+        (_("3. Review"), _("They send back one file. Drop it on this window to see how they are getting on.")),
+    )
+    return Card(*(column(Label(step, "heading"), Label(text, "muted"), gap=0.1) for step, text in steps))

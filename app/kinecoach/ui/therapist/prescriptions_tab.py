@@ -1,0 +1,104 @@
+"""A programme's exercises in order, with the chosen one's fields and the figure doing it as prescribed."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from kinecoach.exercise.library import built_in
+from kinecoach.exercise.programme import TEST_EXERCISES, TEST_NAMES, Prescription, Programme, StandardTest
+from kinecoach.records.describing import dose_of, schedule_of
+from kinecoach.records.starters import starter_programmes
+from kinecoach.ui.demonstrator import DemonstratorView
+from kinecoach.ui.theme import theme
+from kinecoach.ui.therapist.draft import Draft
+from kinecoach.ui.therapist.fields import Watch, named
+from kinecoach.ui.therapist.prescription_form import prescription_form
+from kinecoach.ui.therapist.programme_edits import problem_of, with_added, with_moved
+from kinecoach.ui.therapist.screen import menu_button
+from kinecoach.ui.therapist.table import Marked, Row, Table
+from kinecoach.ui.widgets import Button, Card, Label, column, panel, row, stretched
+from kinecoach.wording import _
+
+
+class PrescriptionsTab(QWidget):
+    def __init__(self, draft: Draft[Programme], choose_exercises: Callable[[], object]) -> None:
+        super().__init__()
+        self._draft = draft
+        self._form_of: tuple[object, ...] | None = None
+        self.table: Table[Prescription] = Table(_("The programme's exercises"), ("", 0), lines=2)
+        self._up = named(Button("↑", partial(self._move, -1)), _("Move up"))
+        self._down = named(Button("↓", partial(self._move, 1)), _("Move down"))
+        self._remove = Button(_("Remove"), lambda: draft.at("prescriptions", self.table.position).set(None))
+        self.figure, self._summary = DemonstratorView(), Label(role="muted")
+        self._form = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        tests = [(name, partial(self._add_test, test)) for test, name in TEST_NAMES.items()]
+        self._starters = [Button(each.name, partial(self._add_all, each)) for each in starter_programmes()]
+        listing = column(
+            row(Button(_("Add exercises"), choose_exercises, "primary"), menu_button(_("Test"), *tests), gap=0.4),
+            self.table,
+            row(self._up, self._down, self._remove, gap=0.4),
+        )
+        self._chosen = panel(
+            stretched(row(Card(self._form, margin=0.8), column(self.figure, self._summary, None)), 5, 2)
+        )
+        self._chosen.layout().itemAt(1).layout().setStretch(0, 3)
+        self._empty = Card(
+            Label(_("Add exercises, or begin from an example"), "heading"),
+            Label(_("The examples are not prescriptions: check every figure, and add this patient's limits."), "muted"),
+            *(row(button, None) for button in self._starters),
+            None,
+        )
+        self.setLayout(stretched(row(listing, self._chosen, self._empty), 2, 7, 7))
+        self.table.chosen.connect(self._show_chosen)
+        Watch(self, draft.at(), self._list)
+
+    def _list(self, programme: Programme) -> None:
+        given = programme.prescriptions
+        grown = len(given) > len(self.table.items)
+        self.table.offer(given, [_row(programme, each) for each in given], len(self.table.items) if grown else None)
+
+    def _show_chosen(self) -> None:
+        programme, given, position = self._draft.value, self.table.item, self.table.position
+        self._up.setEnabled(position > 0)
+        self._down.setEnabled(0 <= position < len(self.table.items) - 1)
+        self._remove.setEnabled(given is not None)
+        self._chosen.setVisible(given is not None)
+        self._empty.setVisible(given is None)
+        if given is None:
+            return
+        exercise = programme.exercise_of(given)
+        if (form_of := (position, given.test, exercise)) != self._form_of:
+            self._form_of = form_of
+            form = prescription_form(self._draft.at("prescriptions", position), exercise)
+            form.setObjectName("sheet")
+            form.setContentsMargins(0, 0, theme.px(0.3), 0)
+            if earlier := self._form.takeWidget():
+                earlier.deleteLater()
+            self._form.setWidget(form)
+        if problem := problem_of(given, exercise):
+            self._summary.setText(problem)
+        else:
+            self._summary.setText(f"{dose_of(given, exercise)}\n{schedule_of(given)}")
+            self.figure.play(exercise, given.sides(exercise)[0], given.goal_for(exercise))
+
+    def _move(self, step: int) -> None:
+        position = self.table.position
+        self._draft.change(with_moved(self._draft.value, position, position + step))
+        self.table.selectRow(position + step)
+
+    def _add_test(self, test: StandardTest) -> None:
+        self._draft.change(
+            with_added(self._draft.value, [Prescription.of_test(test)], [built_in(TEST_EXERCISES[test])])
+        )
+
+    def _add_all(self, example: Programme) -> None:
+        self._draft.change(with_added(self._draft.value, example.prescriptions, example.exercises))
+
+
+def _row(programme: Programme, given: Prescription) -> Row:
+    name, exercise = programme.name_of(given), programme.exercise_of(given)
+    if problem_of(given, exercise):
+        return (Marked(f"{name}\n" + _("Needs mending"), "danger"),)
+    return (f"{name}\n{dose_of(given, exercise)}",)

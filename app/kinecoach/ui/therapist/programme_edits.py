@@ -1,0 +1,66 @@
+"""What the programme builder does to a programme, and how it checks one."""
+
+from collections.abc import Iterable
+
+from pydantic import ValidationError
+
+from kinecoach.errors import InputError
+from kinecoach.exercise.documents import explain
+from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.programme import Prescription, Programme
+from kinecoach.wording import _
+
+
+def with_added(programme: Programme, prescriptions: Iterable[Prescription], exercises: Iterable[Exercise]) -> Programme:
+    by_id = {each.id: each for each in (*exercises, *programme.exercises)}
+    changes = {"prescriptions": (*programme.prescriptions, *prescriptions), "exercises": tuple(by_id.values())}
+    return programme.model_copy(update=changes)
+
+
+def with_moved(programme: Programme, position: int, to: int) -> Programme:
+    prescriptions = list(programme.prescriptions)
+    prescriptions.insert(to, prescriptions.pop(position))
+    return programme.model_copy(update={"prescriptions": tuple(prescriptions)})
+
+
+def with_latest(programme: Programme, library: Iterable[Exercise]) -> Programme:
+    """A programme holds copies of its exercises, which may have been edited since."""
+    latest = {each.id: each for each in library}
+    return programme.model_copy(update={"exercises": tuple(latest.get(each.id, each) for each in programme.exercises)})
+
+
+def problem_of(prescription: Prescription, exercise: Exercise) -> str:
+    """Why it cannot be prescribed, or nothing."""
+    if not prescription.days:
+        return _("Tick at least one day of the week.")
+    try:
+        Prescription.model_validate(prescription.model_dump())
+    except ValidationError as error:
+        return explain(error) if error.errors()[0]["type"] != "value_error" else _own_words(error)
+    return next(iter(prescription.problems(exercise)), "")
+
+
+def checked(programme: Programme) -> Programme:
+    """The programme without the exercises that it no longer uses, or an InputError that says what to mend."""
+    if not programme.prescriptions:
+        raise InputError(_("Add at least one exercise."))
+    if not programme.name.strip():
+        raise InputError(_("Give the programme a name."))
+    for each in programme.prescriptions:
+        if problem := problem_of(each, programme.exercise_of(each)):
+            raise InputError(f"{programme.name_of(each)}: {problem}")
+    used = {each.exercise for each in programme.prescriptions}
+    parts = {
+        "prescriptions": [each.model_dump() for each in programme.prescriptions],
+        "exercises": [each for each in programme.exercises if each.id in used],
+    }
+    try:
+        return Programme.model_validate(dict(programme) | parts)
+    except ValidationError as error:
+        raise InputError(explain(error)) from error
+
+
+def _own_words(error: ValidationError) -> str:
+    """What one of the format's own validators said, without the path of the field."""
+    words = str(error.errors()[0]["ctx"]["error"])
+    return words[:1].upper() + words[1:] + "."

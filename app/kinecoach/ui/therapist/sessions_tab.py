@@ -1,0 +1,96 @@
+"""A patient's sessions, and every attempt in the chosen one."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from kinecoach.exercise.programme import TEST_NAMES
+from kinecoach.records.describing import ENDINGS, SKIP_REASONS, VERDICTS, long_date, outcome_of, with_side
+from kinecoach.records.entries import KeptAttempt
+from kinecoach.records.store import Store
+from kinecoach.records.summary import Dose, SessionSummary
+from kinecoach.ui import dialogs
+from kinecoach.ui.therapist.replay import ReplayScreen
+from kinecoach.ui.therapist.table import Marked, Row, Table
+from kinecoach.ui.therapist.terms import VERDICT_COLOURS, faults_text
+from kinecoach.ui.widgets import Button, Label, column, row, stretched
+from kinecoach.wording import _
+
+
+class SessionsTab(QWidget):
+    opened = Signal(object)
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.sessions: Table[SessionSummary] = Table(
+            _("Sessions"), (_("Session"), 11), (_("Pain"), 4.2), (_("Ending"), 0)
+        )
+        columns = (_("Exercise"), 12), (_("Set"), 2.8), (_("Verdict"), 10), (_("Score"), 4), (_("Peak"), 3.6)
+        self.attempts: Table[KeptAttempt] = Table(_("Attempts"), *columns, (_("Faults"), 0))
+        self._summary, self._replay = Label(), Button(_("Replay"), self._open_replay, "primary")
+        self._session_id = ""
+        detail = column(stretched(row(self._summary, column(None, self._replay)), 1, 0), self.attempts)
+        self.setLayout(stretched(row(self.sessions, stretched(detail, 0, 1), gap=1), 1, 2))
+        self.sessions.chosen.connect(self._show_session)
+        self.attempts.entered_row.connect(self._open_replay)
+
+    def show_sessions(self, sessions: Sequence[SessionSummary]) -> None:
+        newest_first = sessions[::-1]
+        self.sessions.offer(newest_first, [_session_row(each) for each in newest_first])
+
+    def _show_session(self) -> None:
+        summary, attempts = self.sessions.item, ()
+        self._summary.setText("\n".join(_lines(summary)) if summary else _("No sessions yet."))
+        names = {work.exercise_id: work.name for work in summary.works} if summary else {}
+        with dialogs.telling_errors(self):
+            attempts = self._store.session(summary.id).attempts if summary else ()
+        earlier, self._session_id = self._session_id, summary.id if summary else ""
+        rows = [_attempt_row(each, names[each.set.exercise_id]) for each in attempts]
+        self.attempts.offer(attempts, rows, None if earlier == self._session_id else 0)
+        self._replay.setEnabled(bool(attempts))
+
+    def _open_replay(self) -> None:
+        self.opened.emit(ReplayScreen(self._store, self._session_id, self.attempts.position))
+
+
+def _session_row(session: SessionSummary) -> Row:
+    ratings = ["?" if each is None else str(each) for each in (session.pain_before, session.pain_after)]
+    pain = "" if ratings == ["?", "?"] else " → ".join(ratings)
+    ending = ENDINGS[session.ending]
+    return (
+        f"{long_date(session.day)}  {session.started:%H:%M}",
+        Marked(pain, "danger") if session.pain_over_limit else pain,
+        ending if session.ending == "completed" else Marked(ending, "warning"),
+    )
+
+
+def _lines(session: SessionSummary) -> list[str]:
+    lines = [_dose_text(dose) for dose in session.doses if not (dose.key or "").startswith("test:")]
+    lines += [f"{TEST_NAMES[outcome.test]}: {outcome_of(outcome)}" for outcome in session.tests]
+    return lines or [_("No exercise was done.")]
+
+
+def _dose_text(dose: Dose) -> str:
+    parts = [
+        _("held {seconds:.0f} s").format(seconds=dose.held_s) if dose.held_s else str(dose.count),
+        _("{share:.0%} of the prescription").format(share=dose.share) if dose.key else _("free practice"),
+        _("not counted by the camera") if dose.by_hand else "",
+        _("skipped: {reason}").format(reason=SKIP_REASONS[dose.skipped]) if dose.skipped else "",
+    ]
+    return f"{with_side(dose.name, dose.side)}: {', '.join(filter(None, parts))}"
+
+
+def _attempt_row(attempt: KeptAttempt, name: str) -> Row:
+    repetition, verdict = attempt.repetition, VERDICTS[attempt.verdict]
+    if attempt.overruling and attempt.overruling.verdict:
+        verdict = _("{verdict} (yours)").format(verdict=verdict)
+    return (
+        with_side(name, repetition.side),
+        str(attempt.set.number),
+        Marked(verdict, VERDICT_COLOURS[attempt.verdict]),
+        f"{repetition.score.total:.0f}" if repetition.score else "",
+        "" if repetition.peak_deg is None else f"{repetition.peak_deg:.0f}°",
+        faults_text(repetition),
+    )

@@ -1,0 +1,93 @@
+"""The therapist's side of the window. Each part keeps its place while another is in use."""
+
+from functools import cached_property, partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from kinecoach.ui.services import Services
+from kinecoach.ui.theme import theme
+from kinecoach.ui.therapist.library import Library
+from kinecoach.ui.therapist.patients import Patients
+from kinecoach.ui.therapist.screen import Screen, Trail
+from kinecoach.ui.therapist.teach import Teach
+from kinecoach.ui.widgets import Button, column, row, stretched
+from kinecoach.wording import _
+
+
+class Studio(QWidget):
+    def __init__(self, services: Services) -> None:
+        super().__init__(accessibleName=_("Therapist's studio"))
+        self._services = services
+        self._stack = QStackedWidget()
+        self._trails: dict[str, Trail] = {}
+        titles = {"patients": _("Patients"), "library": _("Exercises"), "teach": _("Teach")}
+        self._buttons = {part: Button(title, partial(self._choose, part), "tab") for part, title in titles.items()}
+        for number, button in enumerate(self._buttons.values(), 1):
+            button.setCheckable(True)
+            button.setShortcut(f"Ctrl+{number}")
+        sidebar = QFrame(objectName="sidebar")
+        sidebar.setLayout(layout := column(*self._buttons.values(), None, gap=0.3))
+        layout.setContentsMargins(theme.px(0.6), theme.px(1.4), theme.px(0.6), 0)
+        self.setLayout(stretched(row(sidebar, self._stack, gap=0), 0, 1))
+        self._show("patients")
+
+    @cached_property
+    def patients(self) -> Patients:
+        return Patients(self._services)
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self._services)
+
+    @cached_property
+    def teach(self) -> Teach:
+        teach = Teach(self._services)
+        teach.taught.connect(self._show_taught)
+        return teach
+
+    @property
+    def top(self) -> Screen:
+        """The screen in sight."""
+        return self._trails[self._part].screens[-1]
+
+    def can_close(self) -> bool:
+        for part, trail in self._trails.items():
+            for screen in reversed(trail.screens):
+                if screen.unsaved:
+                    self._show(part)
+                    if not screen.may_leave():
+                        return False
+        return True
+
+    def open_file(self, path: Path) -> None:
+        """Results, an exercise, or else a video to teach from."""
+        suffix = path.suffix.lower()
+        if self._show({".kcresults": "patients", ".json": "library"}.get(suffix, "teach")).unwind():
+            if suffix == ".kcresults":
+                self.patients.import_files([path])
+            elif suffix == ".json":
+                self.library.import_file(path)
+            else:
+                self.teach.open_videos([path])
+
+    def _choose(self, part: str) -> None:
+        """Choosing the part that is in sight goes back to its first screen."""
+        again = part == self._part
+        trail = self._show(part)
+        if again:
+            trail.unwind()
+
+    def _show(self, part: str) -> Trail:
+        if part not in self._trails:
+            self._trails[part] = Trail(getattr(self, part))
+            self._stack.addWidget(self._trails[part])
+        self._part = part
+        self._stack.setCurrentWidget(self._trails[part])
+        for name, button in self._buttons.items():
+            button.setChecked(name == part)
+        return self._trails[part]
+
+    def _show_taught(self, exercise_id: str) -> None:
+        if self._show("library").unwind():
+            self.library.shelf.reload(exercise_id)

@@ -1,0 +1,71 @@
+"""What the studio calls the values of the file formats."""
+
+from datetime import date
+
+from kinecoach.body.measures import label_of
+from kinecoach.engine.events import Repetition, Verdict
+from kinecoach.exercise.format import Exercise, Posture, Region, Side, View
+from kinecoach.records.alerts import Alert
+from kinecoach.records.describing import SIDES, long_date
+from kinecoach.wording import _, ngettext
+
+REGIONS: dict[Region, str] = {
+    "shoulder": _("Shoulder"),
+    "elbow": _("Elbow"),
+    "trunk": _("Trunk"),
+    "hip": _("Hip"),
+    "knee": _("Knee"),
+    "ankle": _("Ankle"),
+    "balance": _("Balance"),
+    "whole-body": _("Whole body"),
+}
+VIEWS: dict[View, str] = {"front": _("Facing the camera"), "side": _("Side-on")}
+POSTURES: dict[Posture, str] = {
+    "standing": _("Standing"),
+    "seated": _("Seated"),
+    "supine": _("On the back"),
+    "prone": _("Face down"),
+}
+VERDICT_COLOURS: dict[Verdict, str] = {"good": "accent", "faulty": "warning", "incomplete": "danger", "unseen": "muted"}
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+SIDE_TITLES: dict[Side, str] = {side: sentence_case(text) for side, text in SIDES.items()}
+
+
+def measure_title(name: str) -> str:
+    return sentence_case(label_of(name))
+
+
+def facts_of(exercise: Exercise) -> str:
+    if not exercise.one_sided:
+        sides = _("Both sides at once")
+    else:
+        sides = SIDE_TITLES["alternating"] if exercise.sides[0] == "alternating" else _("One side at a time")
+    facts = [POSTURES[exercise.postures[0]], VIEWS[exercise.views[0]], sides]
+    if exercise.kind == "hold":
+        facts.append(_("A hold"))
+    if not exercise.tracked:
+        facts.append(_("By timer: the camera cannot follow it"))
+    return " · ".join(facts)
+
+
+def faults_text(repetition: Repetition) -> str:
+    passed = [_("limit passed: {measure}").format(measure=label_of(name)) for name in repetition.limits_passed]
+    return "; ".join(map(sentence_case, dict.fromkeys([*passed, *(fault.label for fault in repetition.faults)])))
+
+
+def alert_colour(alert: Alert) -> str:
+    return "warning" if alert.kind in ("missed", "silent") or not alert.urgent else "danger"
+
+
+def days_ago(day: date | None) -> str:
+    if day is None:
+        return _("None yet")
+    days = (date.today() - day).days
+    if not 0 <= days <= 30:
+        return long_date(day)
+    return ngettext("{days} day ago", "{days} days ago", days).format(days=days) if days else _("Today")
