@@ -110,6 +110,7 @@ class Resume:
     tallies: tuple[Tally, ...] = ()  # the latest for each set
     skips: tuple[Skip, ...] = ()
     pain_before: int | None = None
+    tests: tuple[StandardTest, ...] = ()  # those that have all their outcomes
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,8 +13,8 @@ STALE_AFTER_S: dict[SpeechKind, float] = {
 
 
 def cuts_off(new: Speech, old: Speech) -> bool:
-    """Safety interrupts everything else, and nothing interrupts safety."""
-    return old.kind != "safety" and (new.interrupts or new.kind == "safety")
+    """Safety interrupts everything, and only newer safety interrupts it."""
+    return new.kind == "safety" or (new.interrupts and old.kind != "safety")
 
 
 class Backlog:

@@ -1,0 +1,117 @@
+"""Questions that one key, or one hand, can answer: each choice is spoken and highlighted in turn."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from kinecoach.session.room import Room, Scene
+from kinecoach.session.view import Choice, View
+from kinecoach.wording import _
+
+_TIME_TO_CHOOSE_S = 3.0  # after a choice has been heard
+_LONGEST_RAISE_S = 4.0  # a rising hand keeps the highlight where it is, but not for ever
+_ARROWS = {"next": 1, "previous": -1}
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    key: str  # empty when nobody answered
+    scanned: bool = False  # caught as it went by, so it may not be the one that was meant
+
+
+def how_to_answer() -> str:
+    return _("When you hear your answer, raise one hand and wave, or press the space bar.")
+
+
+def ask(
+    room: Room,
+    view: View,
+    spoken: Sequence[str],
+    *,
+    rounds: int = 3,
+    patient: bool = True,
+    unless: Callable[[], bool] = lambda: False,
+) -> Scene[Answer]:
+    """Ask for one of the view's choices. The view's own highlight holds whenever they are not being read out.
+
+    After the rounds a patient question waits in silence, and any other gives up. `unless` is called at every moment,
+    and withdraws the question.
+    """
+    scan = _Scan(room, view.choices, rounds)
+    room.narrator.cut_in(*spoken)
+    while True:
+        highlighted = scan.key or view.highlighted
+        yield replace(view, highlighted=highlighted)
+        if any(room.command == choice.key for choice in view.choices):
+            return Answer(str(room.command))
+        if room.command == "press" and highlighted:
+            return Answer(highlighted, scanned=not scan.by_hand)
+        if unless() or (scan.over and not patient):
+            return Answer("")
+        if room.resumed or (room.command == "press" and scan.over):
+            scan = _Scan(room, view.choices, rounds)
+            room.narrator.cut_in(*spoken)
+        elif room.command == "press":
+            scan.move(1)
+        elif room.command in _ARROWS:
+            scan.by_hand = True
+            scan.move(_ARROWS[room.command], highlighted)
+        else:
+            scan.wait()
+
+
+class _Scan:
+    def __init__(self, room: Room, choices: Sequence[Choice], rounds: int) -> None:
+        self._room, self._choices, self._keys = room, choices, [choice.key for choice in choices]
+        self._turns_left = rounds * len(choices)
+        self._waited_s = 0.0
+        self.key: str | None = None
+        self.by_hand = self.over = False
+
+    def move(self, step: int, start: str | None = None) -> None:
+        start = self.key or start
+        place = self._keys.index(start) + step if start else min(step, 0)
+        choice = self._choices[place % len(self._choices)]
+        self.key, self._waited_s = choice.key, 0.0
+        self._turns_left -= 1
+        self._room.narrator.cut_in(choice.label)
+
+    def wait(self) -> None:
+        if self.by_hand or self.over or not self._room.narrator.idle:
+            return
+        self._waited_s += self._room.elapsed_s
+        if self._waited_s >= _TIME_TO_CHOOSE_S * bool(self.key) + _LONGEST_RAISE_S * self._room.hand_rising:
+            if self._turns_left > 0:
+                self.move(1)
+            else:
+                self.key, self.over = None, True
+
+
+def question(title: str, choices: dict[str, str], lines: Sequence[str] = ()) -> View:
+    return View("question", title, lines=tuple(lines), choices=buttons(choices))
+
+
+def buttons(labels: dict[str, str]) -> tuple[Choice, ...]:
+    return tuple(Choice(key, label) for key, label in labels.items())
+
+
+def tell(room: Room, view: View, button: str, spoken: Sequence[str] | None = None) -> Scene[None]:
+    """Read out a view's title and lines, and leave it up until it is dismissed."""
+    room.narrator.cut_in(*(spoken or (view.title, *view.lines)))
+    view = replace(view, choices=(Choice("go-on", button),), highlighted="go-on")
+    yield view
+    while room.command not in ("press", "go-on"):
+        yield view
+
+
+def adjust(room: Room, title: str, number: int) -> Scene[int]:
+    """Let them put a number right, one step at a time."""
+    steps = {"count-up": 1, "count-down": -1, "count-up-5": 5, "count-down-5": -5}
+    labels = {"count-up": _("One more"), "count-down": _("One fewer"), "go-on": _("That is right")}
+    labels |= {"count-up-5": _("Five more"), "count-down-5": _("Five fewer")}
+    spoken = [title]
+    while True:
+        view = replace(question(title, labels), figure=str(number))
+        answer = yield from ask(room, view, [*spoken, _("I have {n}.").format(n=number)])
+        if answer.key == "go-on":
+            return number
+        number, spoken = max(number + steps[answer.key], 0), []

@@ -1,0 +1,109 @@
+"""Scenes that interrupt another. Each gives back a command for it, or raises Skipped or Ended."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kinecoach.session.asking import adjust, ask, buttons, how_to_answer, question
+from kinecoach.session.health import ask_pain, ask_warning_signs, help_advice
+from kinecoach.session.results import SkipReason, Stop
+from kinecoach.session.room import Ended, Room, Scene, Skipped
+from kinecoach.session.view import Choice, View
+from kinecoach.wording import _
+
+Break = Scene[str | None]
+
+
+def pause(room: Room, extra: Sequence[Choice] = ()) -> Break:
+    """`extra` are the interrupted scene's own choices, which a wave can reach only from here."""
+    while True:
+        latest = room.ledger.latest
+        labels = {"resume": _("Go on"), "hurt": _("Stop, it hurts")}
+        labels |= skip_choice(room)
+        labels |= {"correct": _("Correct the count")} if latest and not latest.holding else {}
+        labels |= {choice.key: choice.label for choice in extra if choice.key not in ("go-on", "skip", "stop")}
+        view = View("paused", _("Paused"), choices=buttons(labels | {"stop": _("Finish now")}), highlighted="resume")
+        key = (yield from ask(room, view, [_("Paused."), _("Wave when you hear your choice.")], rounds=1)).key
+        if key == "hurt":
+            return (yield from hurt(room))
+        if key == "stop":
+            raise Ended("stopped")
+        if key not in ("skip", "correct"):
+            return key
+        yield from skip(room) if key == "skip" else correct(room)
+
+
+def wake(room: Room) -> Break:
+    """After so long that they may feel quite different."""
+    yield from ask_warning_signs(room)
+    yield from ask_pain(room, "during")
+    return None
+
+
+def hurt(room: Room) -> Break:
+    room.ledger.add(Stop(room.set, "hurts"))
+    room.narrator.cut_in(_("Stop, and rest."), kind="safety")
+    yield from ask_pain(room, "during")
+    title = _("What would you like to do?")
+    labels = {"skip-it": _("Leave out this exercise")} if room.skippable else {}
+    labels |= {"finish": _("Finish now"), "resume": _("Go on gently")}
+    key = (yield from ask(room, question(title, labels), [title])).key
+    if key == "skip-it":
+        raise Skipped("pain")
+    if key == "finish":
+        raise Ended("stopped")
+    return None
+
+
+def skip_choice(room: Room) -> dict[str, str]:
+    return {"skip": _("Skip this exercise")} if room.skippable else {}
+
+
+def skip(room: Room) -> Break:
+    reasons: dict[SkipReason, str] = {
+        "pain": _("It is painful"),
+        "tired": _("I am tired"),
+        "too-hard": _("It is too hard"),
+        "no-room": _("I have no room"),
+        "no-time": _("I have no time"),
+        "other": _("Another reason"),
+    }
+    title = _("Why are you skipping it?")
+    labels: dict[str, str] = {str(reason): label for reason, label in reasons.items()} | {"resume": _("Do not skip")}
+    key = (yield from ask(room, question(title, labels), [title])).key
+    if reason := next((reason for reason in reasons if reason == key), None):
+        if reason == "pain":
+            yield from ask_pain(room, "during")
+        raise Skipped(reason)
+    return None
+
+
+def correct(room: Room) -> Break:
+    if (plan := room.ledger.latest) and not plan.holding:
+        counted = room.ledger.tally(plan.key).count
+        title = _("{exercise}: how many did you do?").format(exercise=plan.exercise.name)
+        if change := (yield from adjust(room, title, counted)) - counted:
+            room.ledger.credit(plan.key, "corrected", count=change)
+    return None
+
+
+def check_on_them(room: Room, dropped: bool) -> Break:
+    """After a drop they must answer. After vanishing from the picture, to be seen again is answer enough."""
+
+    def back() -> bool:
+        return not dropped and room.in_sight
+
+    if dropped:
+        room.ledger.add(Stop(room.set, "drop"))
+    title = _("Are you all right?")
+    view = question(title, {"yes": _("Yes, I am all right"), "no": _("No, I need help")})
+    room.narrator.cut_in(title, kind="safety")
+    answer = yield from ask(room, view, [how_to_answer()], rounds=2, patient=False, unless=back)
+    if answer.key == "yes" or back():
+        return None
+    room.ledger.add(Stop(room.set, "needs-help"))
+    if not answer.key:
+        view = replace(view, lines=help_advice())
+        answer = yield from ask(room, view, [title, *help_advice()], unless=back)
+    if answer.key == "no":
+        raise Ended("needs-help")
+    return None

@@ -1,0 +1,175 @@
+"""The kinds of session, and the frame that they share: questions before, the work, questions and a summary after."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from kinecoach.engine.phrases import likely_phrases
+from kinecoach.exercise.format import Exercise, Side
+from kinecoach.exercise.goal import Goal, Limit
+from kinecoach.exercise.library import built_in
+from kinecoach.exercise.programme import TEST_EXERCISES, Plan, Programme, Sex, StandardTest
+from kinecoach.session.asking import tell
+from kinecoach.session.free_movement import move_freely
+from kinecoach.session.health import advise, ask_pain, ask_warning_signs
+from kinecoach.session.plan import SetPlan, practice_set, prescribed_sets
+from kinecoach.session.results import End, Ending, LastTime, Resume, Skip, TestOutcome
+from kinecoach.session.room import Ended, Room, Scene, Skipped
+from kinecoach.session.session import Session
+from kinecoach.session.sets import do_exercise
+from kinecoach.session.standard_tests import describe, run_test
+from kinecoach.session.summary import summarise
+from kinecoach.session.view import View
+from kinecoach.wording import _
+
+USUAL_PAIN_LIMIT: int = Plan.model_fields["pain_limit"].default
+
+
+def programme_session(
+    programme: Programme,
+    items: Sequence[int],
+    *,
+    resume: Resume | None = None,
+    last_time: Sequence[LastTime] = (),
+    earlier: Sequence[TestOutcome] = (),
+    age: int | None = None,
+) -> Session:
+    """`items` are places in the programme. `earlier` and `age` are for the results of prescribed tests."""
+    room, past = Room(programme.pain_limit, programme.contact), resume or Resume()
+    room.ledger.tallies = {tally.set: tally for tally in past.tallies}
+    sets = {item: _sets_of(programme, item) for item in items}
+    progress_each = 1 / max(sum(map(len, sets.values())), 1)
+    skipped = {skip.set.item for skip in past.skips}
+    left = {
+        item: plans
+        for item in items
+        if (plans := [plan for plan in sets[item] if not room.ledger.tally(plan.key).ended])
+        and item not in skipped
+        and programme.prescriptions[item].test not in past.tests
+    }
+    room.progress = 1 - progress_each * sum(map(len, left.values()))
+    said_of_tests: list[str] = []
+
+    def work() -> Scene[None]:
+        if left:
+            yield from ask_warning_signs(room)
+            yield from ask_pain(room, "before" if past.pain_before is None else "during")
+            welcome = _("Welcome back. We will go on from where you stopped.") if resume else _("Thank you.")
+            room.narrator.cut_in(welcome, _how_to_pause())
+        for item, plans in left.items():
+            prescription, progress = programme.prescriptions[item], room.progress + progress_each * len(plans)
+            room.skippable = True
+            try:
+                if test := prescription.test:
+                    for outcome in (yield from run_test(room, test, plans[0].exercise, item)):
+                        said_of_tests.extend(
+                            describe(outcome, earlier, age, programme.patient and programme.patient.sex)
+                        )
+                else:
+                    yield from do_exercise(room, plans, prescription, progress_each)
+            except Skipped as skip:
+                room.ledger.add(Skip(room.set or plans[0].key, skip.reason))
+                room.narrator.cut_in(_("We will leave that one for today."))
+            room.progress = progress
+
+    script = _framed(room, work(), lambda: [*summarise(room.ledger, last_time), *said_of_tests], prescribed=True)
+    return Session(room, script, lambda: _phrases(plan for plans in left.values() for plan in plans))
+
+
+def practice_session(
+    exercise: Exercise,
+    side: Side | None = None,
+    *,
+    limits: Sequence[Limit] = (),
+    at_once: bool = False,
+    pain_limit: int = USUAL_PAIN_LIMIT,
+) -> Session:
+    """Until they finish. `at_once` is for a video or a trial run: no questions, no set-up and no countdown."""
+    room = Room(pain_limit, unattended=at_once)
+    plan = practice_set(exercise, Goal(side, limits=tuple(limits)))
+
+    def work() -> Scene[None]:
+        if not at_once:
+            yield from ask_warning_signs(room)
+            room.narrator.cut_in(_how_to_pause())
+        try:
+            yield from do_exercise(room, [plan], None, 1)
+        finally:
+            if plan.key in room.ledger.tallies and not room.ledger.tally(plan.key).ended:
+                room.ledger.end_set(plan.key)
+
+    return Session(room, _framed(room, work(), lambda: summarise(room.ledger, ())), lambda: _phrases([plan]))
+
+
+def free_movement_session(
+    *, limits: Sequence[Limit] = (), at_once: bool = False, pain_limit: int = USUAL_PAIN_LIMIT
+) -> Session:
+    room = Room(pain_limit, unattended=at_once)
+
+    def work() -> Scene[None]:
+        if not at_once:
+            yield from ask_warning_signs(room)
+        yield from move_freely(room, limits)
+
+    return Session(room, _framed(room, work(), lambda: summarise(room.ledger, ())), list)
+
+
+def standard_test_session(
+    test: StandardTest,
+    *,
+    earlier: Sequence[TestOutcome] = (),
+    age: int | None = None,
+    sex: Sex | None = None,
+    pain_limit: int = USUAL_PAIN_LIMIT,
+) -> Session:
+    room = Room(pain_limit)
+    lines: list[str] = []
+
+    def work() -> Scene[None]:
+        yield from ask_warning_signs(room)
+        room.narrator.cut_in(_how_to_pause())
+        for outcome in (yield from run_test(room, test, built_in(TEST_EXERCISES[test]))):
+            lines.extend(describe(outcome, earlier, age, sex))
+
+    return Session(room, _framed(room, work(), lambda: lines), list)
+
+
+def _framed(room: Room, work: Scene[None], summary: Callable[[], list[str]], prescribed: bool = False) -> Scene[None]:
+    ending: Ending = "completed"
+    try:
+        yield from work
+    except Ended as ended:
+        ending = ended.ending
+    except GeneratorExit:
+        if not prescribed:  # only a programme is worth resuming
+            room.ledger.add(End("completed" if room.ledger.tallies else "stopped", room.active_s))
+        raise
+    room.closing, room.skippable = True, False
+    if ending == "stopped" and not prescribed and room.ledger.tallies:
+        ending = "completed"  # practice has no other end
+    advice = None if ending in ("completed", "stopped") else ending
+    try:
+        if prescribed and not advice and (room.set or room.ledger.tallies):
+            while not room.narrator.idle and ending == "completed":
+                yield View("rest", _("That is all for today"))
+            advice = "pain" if (yield from ask_pain(room, "after")).over_limit else None
+    finally:
+        room.ledger.add(End(ending, room.active_s))
+    if advice:
+        yield from advise(room, advice)
+    elif lines := summary():
+        title = _("Well done") if ending == "completed" else _("Well done for what you managed")
+        yield from tell(room, View("summary", title, lines=tuple(lines)), _("Finish"))
+
+
+def _sets_of(programme: Programme, item: int) -> list[SetPlan]:
+    prescription = programme.prescriptions[item]
+    plans = prescribed_sets(item, prescription, programme.exercise_of(prescription))
+    return plans[:1] if prescription.test else plans
+
+
+def _how_to_pause() -> str:
+    return _("To pause, or if it hurts, raise one hand and wave.")
+
+
+def _phrases(plans: Iterable[SetPlan]) -> list[str]:
+    firsts = {(plan.key.item, plan.key.side): plan for plan in plans}
+    return [phrase for plan in firsts.values() for phrase in likely_phrases(plan.exercise, plan.goal)]

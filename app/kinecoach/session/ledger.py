@@ -1,0 +1,61 @@
+"""What has happened in this session: handed over to be stored, and remembered for the summary."""
+
+from collections import Counter
+from dataclasses import replace
+
+from kinecoach.engine.events import Repetition
+from kinecoach.session.plan import SetPlan
+from kinecoach.session.results import Attempt, Counting, LimitNote, Result, SetKey, Tally
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.tallies: dict[SetKey, Tally] = {}
+        self.repetitions: list[tuple[SetPlan, Repetition]] = []
+        self.corrections: Counter[tuple[str, str]] = Counter()  # by the exercise's name and the cue
+        self.latest: SetPlan | None = None  # the set that a corrected count belongs to
+        self._unseen: set[LimitNote] = set()
+        self._new: list[Result] = []
+
+    def add(self, result: Result) -> None:
+        self._new.append(result)
+
+    def take(self) -> tuple[Result, ...]:
+        new, self._new = tuple(self._new), []
+        return new
+
+    def tally(self, key: SetKey) -> Tally:
+        return self.tallies.get(key, Tally(key, 0, 0.0, "camera", ended=False))
+
+    def credit(self, key: SetKey, counting: Counting, *, count: int = 0, held_s: float = 0.0) -> None:
+        """A set is put down to the camera only if the camera counted all of it."""
+        before = self.tally(key)
+        after = replace(
+            before,
+            count=max(before.count + count, 0),
+            held_s=before.held_s + held_s,
+            counting=before.counting if counting == "camera" or before.counting == "corrected" else counting,
+        )
+        self.tallies[key] = after
+        if after.count != before.count or int(after.held_s) != int(before.held_s):
+            self.add(after)
+
+    def end_set(self, key: SetKey) -> None:
+        self.tallies[key] = replace(self.tally(key), ended=True)
+        self.add(self.tallies[key])
+
+    def add_attempt(self, plan: SetPlan, attempt: Attempt) -> None:
+        repetition = attempt.repetition
+        self.add(attempt)
+        self.repetitions.append((plan, repetition))
+        for measure in repetition.limits_passed:
+            self.add(LimitNote(plan.key, measure, "passed"))
+        for measure in repetition.limits_unseen:
+            self.limit_unseen(plan.key, measure)
+        if repetition.counted and not plan.holding:
+            self.credit(plan.key, "camera", count=1)
+
+    def limit_unseen(self, key: SetKey, measure: str) -> None:
+        if (note := LimitNote(key, measure, "unseen")) not in self._unseen:
+            self._unseen.add(note)
+            self.add(note)

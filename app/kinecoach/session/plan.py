@@ -1,0 +1,125 @@
+"""One set as it is to be done, and the figure that shows it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import ceil, cos, pi
+
+from kinecoach.engine.limits import Bound, bounds_of
+from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.goal import Goal
+from kinecoach.exercise.programme import Prescription
+from kinecoach.exercise.reference import Reference, WorkingSide
+from kinecoach.session.results import SetKey, Tally
+from kinecoach.session.view import Demonstrator
+from kinecoach.wording import _, ngettext
+
+_BETWEEN_REPETITIONS_S = 1.0
+
+
+@dataclass(frozen=True)
+class SetPlan:
+    """With neither repetitions nor seconds it is free practice, which lasts as long as they like."""
+
+    key: SetKey
+    exercise: Exercise
+    goal: Goal
+    sets: int = 1
+    repetitions: int | None = None
+    seconds: float | None = None
+
+    @property
+    def holding(self) -> bool:
+        return self.exercise.kind == "hold"
+
+    @property
+    def open_ended(self) -> bool:
+        return self.repetitions is None and self.seconds is None
+
+    @cached_property
+    def bounds(self) -> list[Bound]:
+        """The limits that apply on this side."""
+        side: WorkingSide = "right" if self.goal.side == "right" else "left"
+        return bounds_of(Reference(self.exercise, side, self.goal)) if self.goal.limits else []
+
+    @property
+    def limited(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(bound.measure for bound in self.bounds))
+
+    @property
+    def detail(self) -> str:
+        sides = {"left": _("Left side"), "right": _("Right side"), "alternating": _("Left and right in turn")}
+        number = _("Set {number} of {sets}").format(number=self.key.number, sets=self.sets) if self.sets > 1 else ""
+        return " · ".join(filter(None, (number, sides.get(self.goal.side or "", ""))))
+
+    @property
+    def dose(self) -> str:
+        if self.repetitions:
+            return ngettext("Do it {n} time.", "Do it {n} times.", self.repetitions).format(n=self.repetitions)
+        if not (seconds := round(self.seconds or 0)):
+            return _("Go on for as long as you like.")
+        if self.holding:
+            return ngettext("Hold for {n} second.", "Hold for {n} seconds.", seconds).format(n=seconds)
+        return ngettext("Keep going for {n} second.", "Keep going for {n} seconds.", seconds).format(n=seconds)
+
+    def with_an_end(self) -> "SetPlan":
+        usual = Prescription.of(self.exercise)
+        return replace(self, repetitions=usual.repetitions, seconds=usual.seconds) if self.open_ended else self
+
+    def reached(self, tally: Tally, worked_s: float) -> bool:
+        if self.repetitions:
+            return tally.count >= self.repetitions
+        return self.seconds is not None and (tally.held_s if self.holding else worked_s) >= self.seconds
+
+    def figures(self, tally: Tally, worked_s: float) -> tuple[str, str]:
+        """The large number, and the note under it."""
+        if self.holding and self.seconds:
+            return str(max(ceil(self.seconds - tally.held_s), 0)), _("seconds left")
+        if self.holding:
+            return str(int(tally.held_s)), _("seconds")
+        if self.seconds:
+            return str(tally.count), _("{n} seconds left").format(n=max(round(self.seconds - worked_s), 0))
+        return str(tally.count), _("of {n}").format(n=self.repetitions) if self.repetitions else ""
+
+
+def prescribed_sets(item: int, prescription: Prescription, exercise: Exercise) -> list[SetPlan]:
+    return [
+        SetPlan(
+            SetKey(item, exercise.id, side, number),
+            exercise,
+            prescription.goal_for(exercise, side),
+            prescription.sets,
+            prescription.repetitions,
+            prescription.seconds,
+        )
+        for side in prescription.sides(exercise)
+        for number in range(1, prescription.sets + 1)
+    ]
+
+
+def practice_set(exercise: Exercise, goal: Goal, item: int = 0) -> SetPlan:
+    """With no side in the goal, either will do."""
+    side = goal.side or ("alternating" if exercise.one_sided else "both")
+    return SetPlan(SetKey(item, exercise.id, side, 1), exercise, goal)
+
+
+class Pacer:
+    """The demonstrator, moving at the prescribed tempo."""
+
+    def __init__(self, plan: SetPlan, longest_hold_s: float = float("inf")) -> None:
+        self._plan = plan
+        reference = Reference(plan.exercise, goal=plan.goal)
+        self.out_s, self.back_s = (max(reference.seconds(phase), 0.1) for phase in ("out", "back"))
+        self.top_s = min(reference.seconds("top"), longest_hold_s)
+        self.cycle_s = self.out_s + self.top_s + self.back_s + _BETWEEN_REPETITIONS_S
+
+    def demonstrator(self, elapsed_s: float) -> Demonstrator:
+        done, within_s = divmod(elapsed_s, self.cycle_s)
+        at = (_ease(within_s / self.out_s) + _ease((within_s - self.out_s - self.top_s) / self.back_s)) / 2
+        exercise, goal = self._plan.exercise, self._plan.goal
+        side = goal.side or exercise.sides[0]
+        working: WorkingSide = ("right" if done % 2 else "left") if side == "alternating" else side
+        return Demonstrator(exercise, working, goal, at % 1)
+
+
+def _ease(share: float) -> float:
+    return (1 - cos(pi * min(max(share, 0), 1))) / 2

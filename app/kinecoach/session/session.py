@@ -1,0 +1,171 @@
+"""Running a session: poses, time and commands in; views, speech and results out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import isfinite
+from typing import Literal
+
+from kinecoach.body.pose import Pose
+from kinecoach.session import breaks
+from kinecoach.session.drops import DropWatch
+from kinecoach.session.framing import too_dark
+from kinecoach.session.gesture import Gesture, raises_an_arm
+from kinecoach.session.room import Ended, Room, Scene, Skipped
+from kinecoach.session.trunk import trunk_of
+from kinecoach.session.view import Choice, Step, View
+from kinecoach.wording import _
+
+SLEEP_S = 10.0  # a gap in time this long means that the computer was asleep
+_LONG_SLEEP_S = 1800.0
+_Urgency = Literal["hurt", "drop"] | None
+_UNDER_WAY = ("demonstration", "setup", "countdown", "exercise", "test", "rest", "watching", "away")
+
+
+class Session:
+    """Make one with a function from `kinds`."""
+
+    def __init__(self, room: Room, script: Scene[None], phrases: Callable[[], Sequence[str]]) -> None:
+        self.speaking = False  # set it, and a slow voice is given time to finish
+        self._room, self._script, self._phrases = room, script, phrases
+        self._break: breaks.Break | None = None
+        self._urgency: _Urgency = None
+        self._gesture, self._drops = Gesture(), DropWatch()
+        self._time_s: float | None = None
+        self._scene_view = next(script)
+        self.view = self._dressed()
+
+    @property
+    def words_per_minute(self) -> float:
+        return self._room.narrator.words_per_minute
+
+    @words_per_minute.setter
+    def words_per_minute(self, rate: float) -> None:
+        self._room.narrator.words_per_minute = rate
+
+    def phrases(self) -> list[str]:
+        """What must be said on time, for the voice to render ahead."""
+        return list(dict.fromkeys([*map(str, range(21)), _("Go"), _("Stop."), _("Paused."), *self._phrases()]))
+
+    def push(self, pose: Pose, brightness: float | None = None) -> Step:
+        """`brightness` is the picture's mean, from 0 to 1."""
+        room = self._room
+        if not isfinite(pose.time) or (room.poses and pose.time <= room.poses[-1].time):
+            return Step(self.view)
+        self._pass_time(pose.time)
+        room.poses.append(pose)
+        room.frameless_s, room.brightness = 0.0, brightness
+        if pose.present:
+            room.unseen_s = 0.0
+        return self._step(pose, self._watch(pose))
+
+    def tick(self, time_s: float) -> Step:
+        """Time has passed without a frame."""
+        self._pass_time(time_s)
+        if self._room.camera_lost:
+            self._gesture, self._room.hand_rising = Gesture(), False
+            self._drops.forget()
+        return self._step(None, None)
+
+    def command(self, key: str) -> Step:
+        """A key of one of the view's choices, or press, next, previous, pause, hurt, skip, correct, stop or close."""
+        self._room.elapsed_s = 0.0
+        return self._step(None, key)
+
+    def _pass_time(self, time_s: float) -> None:
+        room = self._room
+        gap_s = 0.0 if self._time_s is None else max(time_s - self._time_s, 0.0)
+        self._time_s = time_s if self._time_s is None else max(time_s, self._time_s)
+        room.elapsed_s = gap_s if gap_s < SLEEP_S else 0.0
+        room.active_s += room.elapsed_s
+        room.frameless_s += room.elapsed_s
+        room.unseen_s += room.elapsed_s
+        room.narrator.advance(room.elapsed_s, self.speaking)
+        if gap_s >= SLEEP_S:
+            self._drops.forget()
+            if room.unattended or room.closing or self._urgency:
+                return
+            if gap_s >= _LONG_SLEEP_S and room.set:
+                self._interrupt(breaks.wake(room))
+            elif self._scene_view.stage in _UNDER_WAY:
+                self._interrupt(breaks.pause(room, self._scene_view.choices))
+
+    def _watch(self, pose: Pose) -> str | None:
+        room, trunk, stage = self._room, trunk_of(pose), self._scene_view.stage
+        wave_only = room.any_movement or (room.exercise is not None and raises_an_arm(room.exercise))
+        made = self._gesture.push(pose, trunk, wave_only=wave_only or room.unattended)
+        room.hand_rising = self._gesture.rising
+        on_the_floor = room.exercise is not None and room.exercise.postures[0] in ("supine", "prone")
+        if room.unattended or room.closing or self._urgency == "drop" or on_the_floor or too_dark(room.brightness):
+            self._drops.forget()
+        elif (event := self._drops.push(pose, trunk)) == "dropped" or (event and stage in ("away", "exercise", "test")):
+            self._interrupt(breaks.check_on_them(room, event == "dropped"), "drop")
+        return "press" if made else None
+
+    def _interrupt(self, scene: breaks.Break, urgency: _Urgency = None) -> None:
+        self._room.before_break()
+        self._break, self._urgency = scene, urgency
+
+    def _step(self, pose: Pose | None, command: str | None) -> Step:
+        room = self._room
+        room.pose, room.resumed = pose, False
+        if self._scene_view.stage != "finished":
+            try:
+                self._scene_view = self._answer(command)
+            except StopIteration:
+                self._scene_view = View("finished")
+        self.view = self._dressed()
+        return Step(self.view, room.narrator.take(), room.ledger.take())
+
+    def _answer(self, command: str | None) -> View:
+        try:
+            self._room.command = self._obey(command)
+            return self._advance()
+        except (Skipped, Ended) as leaving:
+            self._break = self._urgency = self._room.command = None
+            return self._script.throw(leaving)
+
+    def _obey(self, command: str | None) -> str | None:
+        """Act on a command that reaches past the scene, or hand it on."""
+        room, view = self._room, self._scene_view
+        under_way = view.stage in _UNDER_WAY
+        if command == "close" or (command == "stop" and room.closing):
+            self._script.close()
+            raise StopIteration
+        if command == "press" and under_way:
+            command = view.highlighted or "pause"
+        if room.closing:
+            return command
+        if command == "stop":
+            raise Ended("stopped")
+        if command == "hurt" and not self._urgency and view.stage not in ("warning-signs", "pain"):
+            self._interrupt(breaks.hurt(room), "hurt")
+        elif command == "pause" and (under_way or (view.stage == "question" and not self._break)):
+            self._interrupt(breaks.pause(room, view.choices if under_way else ()))
+        elif command == "skip" and under_way and room.skippable:
+            self._interrupt(breaks.skip(room))
+        elif command == "correct" and under_way and room.ledger.latest:
+            self._interrupt(breaks.correct(room))
+        else:
+            return command
+        return None
+
+    def _advance(self) -> View:
+        if self._break:
+            try:
+                return next(self._break)
+            except StopIteration as over:
+                self._break = self._urgency = None
+                self._room.command, self._room.resumed, self._room.pose = over.value, True, None
+        return next(self._script)
+
+    def _dressed(self) -> View:
+        room, view = self._room, self._scene_view
+        if view.stage in _UNDER_WAY:
+            always = (Choice("pause", _("Pause")), Choice("hurt", _("Stop, it hurts")))
+            view = replace(view, choices=(*view.choices, *always))
+        if caption := room.narrator.caption:
+            view = replace(view, caption=caption.text, caption_kind=caption.kind)
+        pose = view.update.pose if view.update else room.poses[-1] if room.poses else None
+        return replace(
+            view, pose=None if room.camera_lost else pose, hand=self._gesture.progress, progress=room.progress
+        )

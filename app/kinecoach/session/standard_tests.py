@@ -1,0 +1,208 @@
+"""The three standard tests. Between "Go" and "Stop" nothing is said."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+
+from kinecoach.body.measuring import Gauge
+from kinecoach.exercise.format import Exercise, Side
+from kinecoach.exercise.goal import Goal
+from kinecoach.exercise.programme import TEST_NAMES, Sex, StandardTest
+from kinecoach.exercise.reference import WorkingSide
+from kinecoach.session.asking import adjust, ask, buttons, how_to_answer, question
+from kinecoach.session.demonstration import demonstrate
+from kinecoach.session.framing import facing
+from kinecoach.session.norms import chair_stand_below_average
+from kinecoach.session.plan import SetPlan
+from kinecoach.session.protocols import CHAIR_STAND_S, LONGEST_STANCE_S, OneLeg, Stands
+from kinecoach.session.readiness import count_down, get_ready
+from kinecoach.session.results import Counting, SetKey, TestOutcome
+from kinecoach.session.room import Ended, Room, Scene, Skipped
+from kinecoach.session.view import View
+from kinecoach.wording import _
+
+_LEGS: tuple[WorkingSide, ...] = ("left", "right")
+_TRIALS = 3
+_LOST_S = 1.5  # out of sight for longer, and the trial is void
+_BETWEEN_TRIALS_S = 8.0
+_LONGEST_BY_HAND_S = 120.0
+
+
+@dataclass(frozen=True, slots=True)
+class _Trial:
+    value: float | None
+    used_arms: bool = False
+    counting: Counting = "camera"
+
+
+def run_test(room: Room, test: StandardTest, exercise: Exercise, item: int = 0) -> Scene[list[TestOutcome]]:
+    stance = test == "single-leg-stance"
+    # A knee is measured well only from the side, and two feet are told apart only from the front.
+    exercise = room.exercise = exercise.model_copy(
+        update={"name": TEST_NAMES[test], "views": ("front",) if stance else ("side",)}
+    )
+
+    def plan_for(side: Side) -> SetPlan:
+        return SetPlan(SetKey(item, exercise.id, side, 1), exercise, Goal(side))
+
+    first = plan_for("left" if stance else "both")
+    room.set = first.key
+    yield from demonstrate(room, first, exercise.name, _instructions(test), [facing(first)])
+    if not stance:
+        trial = yield from _valid_trial(room, test, first)
+        used_arms = yield from _ask_about_arms(room, trial.used_arms)
+        value = (0.0 if test == "chair-stand" else None) if used_arms else trial.value
+        outcome = TestOutcome(test, "both", value, (), used_arms, trial.counting)
+        room.ledger.add(outcome)
+        return [outcome]
+    outcomes = []
+    for leg in _LEGS:
+        outcomes.append((yield from _best_of_three(room, plan_for(leg), leg)))
+        room.ledger.add(outcomes[-1])
+    return outcomes
+
+
+def describe(
+    outcome: TestOutcome, earlier: Sequence[TestOutcome] = (), age: int | None = None, sex: Sex | None = None
+) -> list[str]:
+    """`earlier` is oldest first."""
+    test, value = outcome.test, outcome.value
+    if outcome.used_arms:
+        return [_("You used your arms, so this test has no score today. That is still useful for your therapist.")]
+    if value is None:
+        return [_("The test was not finished today. That is still useful for your therapist.")]
+    if test == "chair-stand":
+        lines = [_("Stands in 30 seconds: {value:g}.").format(value=value)]
+    elif test == "five-times-sit-to-stand":
+        lines = [_("Five stands took you {value:.1f} seconds.").format(value=value)]
+    elif outcome.side == "left":
+        lines = [_("Your best on the left leg was {value:.1f} seconds.").format(value=value)]
+    else:
+        lines = [_("Your best on the right leg was {value:.1f} seconds.").format(value=value)]
+    before = [
+        each.value for each in earlier if (each.test, each.side) == (test, outcome.side) and each.value is not None
+    ]
+    if before:
+        lines.append(_("Last time it was {value:g}.").format(value=round(before[-1], 1)))
+    if test == "chair-stand" and (usual := chair_stand_below_average(age, sex)):
+        low = _("People of your age usually manage {n} or more, so do talk it over with your therapist.")
+        lines.append(low.format(n=usual) if value < usual else _("That is average or better for your age."))
+    return lines
+
+
+def _instructions(test: StandardTest) -> list[str]:
+    safety = _("Have someone with you, and something firm to hold within reach.")
+    chair = (
+        _("Use a chair with no arms, about 43 centimetres high, that cannot slide."),
+        _("Sit in the middle, with your feet flat and your arms crossed on your chest."),
+    )
+    rules = {
+        "chair-stand": (*chair, _("On Go, stand up fully and sit down again, as often as you can in 30 seconds.")),
+        "five-times-sit-to-stand": (*chair, _("On Go, stand up fully and sit down five times, as quickly as you can.")),
+        "single-leg-stance": (
+            _("On Go, stand on one leg with your eyes open, for as long as you can, up to 45 seconds."),
+            _("You have three tries on each leg."),
+        ),
+    }
+    return [safety, *rules[test], _("I will be silent until it is over.")]
+
+
+def _best_of_three(room: Room, plan: SetPlan, leg: WorkingSide) -> Scene[TestOutcome]:
+    times_s: list[float] = []
+    counting: Counting = "camera"
+    while len(times_s) < _TRIALS and LONGEST_STANCE_S not in times_s:
+        which = _("Try {n}, on your left leg.") if leg == "left" else _("Try {n}, on your right leg.")
+        room.narrator.say(which.format(n=len(times_s) + 1))
+        left_s = _BETWEEN_TRIALS_S if times_s or leg == "right" else 0
+        while left_s > 0:
+            yield View("rest", _("Rest"), which.format(n=len(times_s) + 1), figure=str(ceil(left_s)))
+            left_s -= room.elapsed_s
+        trial = yield from _valid_trial(room, "single-leg-stance", plan)
+        times_s.append(trial.value or 0.0)
+        counting = counting if trial.counting == "camera" else trial.counting
+    return TestOutcome("single-leg-stance", leg, max(times_s), tuple(times_s), counting=counting)
+
+
+def _valid_trial(room: Room, test: StandardTest, plan: SetPlan) -> Scene[_Trial]:
+    while True:
+        start = yield from get_ready(room, plan, {"own": _("My helper will judge it")}, may_begin_early=False)
+        if start.counting == "camera":
+            gauge = Gauge()
+            before = [gauge.read(pose) for pose in start.already]
+            stance, five_times = test == "single-leg-stance", test == "five-times-sit-to-stand"
+            judge = OneLeg(before, plan.key.side) if stance else Stands(before, five_times)
+            trial = yield from _by_camera(room, test, plan, gauge, judge)
+        else:
+            trial = yield from _by_hand(room, test, plan)
+        if trial:
+            return trial
+        if test != "single-leg-stance":  # another all-out effort is never started unasked
+            title = _("That try cannot be scored. Rest, and then try again?")
+            view = question(title, {"again": _("Try again"), "leave": _("Leave the test")})
+            if (yield from ask(room, view, [title, how_to_answer()])).key == "leave":
+                raise Skipped("other") if room.skippable else Ended("stopped")
+
+
+def _by_camera(
+    room: Room, test: StandardTest, plan: SetPlan, gauge: Gauge, judge: Stands | OneLeg
+) -> Scene[_Trial | None]:
+    time_s = lost_s = 0.0
+    while not judge.over:
+        shown_s = (judge.value or 0) if isinstance(judge, OneLeg) else time_s
+        yield _running(test, plan, shown_s)
+        time_s, lost_s = time_s + room.elapsed_s, lost_s + room.elapsed_s
+        if room.resumed or lost_s > _LOST_S:
+            room.narrator.cut_in(_("Stop."), _("I could not see all of that try."))
+            return None
+        if room.pose and judge.push(gauge.read(room.pose), time_s):
+            lost_s = 0.0
+    if isinstance(judge, OneLeg) and judge.wrong_leg:
+        side = _("Stand on your left leg.") if plan.key.side == "left" else _("Stand on your right leg.")
+        room.narrator.cut_in(_("Stop."), _("That was the other leg."), side)
+        return None
+    room.narrator.cut_in(_("Stop."))
+    return _Trial(None if judge.value is None else round(judge.value, 1), judge.used_arms)
+
+
+def _by_hand(room: Room, test: StandardTest, plan: SetPlan) -> Scene[_Trial | None]:
+    counted = test == "chair-stand"
+    room.narrator.cut_in(
+        _("Helper, count the full stands. I will keep time.")
+        if counted
+        else _("Helper, press the space bar at the moment it ends. I will keep time.")
+    )
+    view = View("setup", plan.exercise.name, plan.detail, counting="own")
+    while not room.narrator.idle:
+        yield view
+    if not (yield from count_down(room, view, needs_sight=False)):
+        return None
+    longest_s = CHAIR_STAND_S if counted else LONGEST_STANCE_S if test == "single-leg-stance" else _LONGEST_BY_HAND_S
+    time_s = 0.0
+    while time_s < longest_s and room.command != "go-on":
+        view = _running(test, plan, time_s)
+        yield view if counted else replace(view, choices=buttons({"go-on": _("It has ended")}), highlighted="go-on")
+        if room.resumed:
+            return None
+        time_s += room.elapsed_s
+    room.narrator.cut_in(_("Stop."), kind="safety")
+    if counted:
+        return _Trial((yield from adjust(room, _("How many full stands were there?"), 10)), counting="own")
+    return _Trial(round(min(time_s, longest_s), 1) if time_s < _LONGEST_BY_HAND_S else None, counting="own")
+
+
+def _running(test: StandardTest, plan: SetPlan, time_s: float) -> View:
+    if test == "chair-stand":
+        seconds, note = ceil(max(CHAIR_STAND_S - time_s, 0)), _("seconds left")
+    else:
+        seconds, note = int(time_s), _("seconds")
+    return View("test", plan.exercise.name, plan.detail, figure=str(seconds), figure_note=note)
+
+
+def _ask_about_arms(room: Room, seemed_to: bool) -> Scene[bool]:
+    """The camera sees hands that are down, but not whether they pushed, so the patient has the last word."""
+    title = _("Did you use your arms to get up?")
+    view = question(title, {"no": _("No, they stayed crossed"), "yes": _("Yes, I used them")})
+    while not room.narrator.idle:
+        yield replace(view, choices=())
+    answer = yield from ask(room, view, [title, how_to_answer()], rounds=1, patient=False)
+    return answer.key == "yes" if answer.key else seemed_to

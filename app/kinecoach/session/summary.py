@@ -1,0 +1,85 @@
+"""The session in everyday words: what was done, what improved, and one thing for next time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean, median
+
+from kinecoach.body.measures import MEASURES
+from kinecoach.engine.events import Repetition
+from kinecoach.exercise.format import PEAK_AT
+from kinecoach.exercise.reference import Reference, WorkingSide
+from kinecoach.session.ledger import Ledger
+from kinecoach.session.plan import SetPlan
+from kinecoach.session.results import LastTime
+from kinecoach.wording import _, ngettext
+
+# Smaller changes than these may be the camera's.
+_FURTHER_DEG, _BETTER_SCORE = 6.0, 5.0
+_ENOUGH = 3  # repetitions to judge by
+
+
+def summarise(ledger: Ledger, last_time: Sequence[LastTime]) -> list[str]:
+    done = _done(ledger)
+    if not done:
+        return []
+    return [*done, *filter(None, (_improved(ledger, last_time), _next_time(ledger)))]
+
+
+def _done(ledger: Ledger) -> list[str]:
+    lines = []
+    if count := sum(tally.count for tally in ledger.tallies.values()):
+        lines.append(ngettext("You did {n} repetition.", "You did {n} repetitions.", count).format(n=count))
+    if held_s := int(sum(tally.held_s for tally in ledger.tallies.values())):
+        held = ngettext("You held still for {n} second.", "You held still for {n} seconds in all.", held_s)
+        lines.append(held.format(n=held_s))
+    return lines
+
+
+def _improved(ledger: Ledger, last_time: Sequence[LastTime]) -> str | None:
+    plans: dict[tuple[str, WorkingSide], SetPlan] = {}
+    counted: dict[tuple[str, WorkingSide], list[Repetition]] = defaultdict(list)
+    for plan, repetition in ledger.repetitions:
+        if repetition.counted:
+            plans[plan.exercise.id, repetition.side] = plan
+            counted[plan.exercise.id, repetition.side].append(repetition)
+    earlier = {(each.exercise_id, each.side): each for each in last_time}
+    found: list[tuple[int, float, str]] = []
+    for key, repetitions in counted.items():
+        plan, name = plans[key], plans[key].exercise.name
+        scores = [repetition.score.total for repetition in repetitions if repetition.score]
+        # Nobody is praised for going past a limit.
+        if not scores or any(repetition.limits_passed for repetition in repetitions):
+            continue
+        if before := earlier.get(key):
+            if (further_deg := _further_deg(plan, repetitions, before)) >= _FURTHER_DEG:
+                sentence = _("{exercise}: you moved about {degrees:.0f} degrees further than last time.")
+                found.append((3, further_deg, sentence.format(exercise=name, degrees=further_deg)))
+            if before.score is not None and (gain := fmean(scores) - before.score) >= _BETTER_SCORE:
+                found.append((2, gain, _("{exercise} went better than last time.").format(exercise=name)))
+        if len(scores) >= 2 * _ENOUGH and (gain := fmean(scores[-_ENOUGH:]) - fmean(scores[:_ENOUGH])) >= _BETTER_SCORE:
+            found.append((1, gain, _("{exercise} got better as you went on.").format(exercise=name)))
+        if 2 * sum(repetition.verdict == "good" for repetition in repetitions) > len(repetitions):
+            found.append((0, fmean(scores), _("{exercise} went well.").format(exercise=name)))
+    return max(found)[2] if found else None
+
+
+def _further_deg(plan: SetPlan, repetitions: list[Repetition], before: LastTime) -> float:
+    """Towards the target: going beyond it is no gain."""
+    peaks_deg = [repetition.peak_deg for repetition in repetitions if repetition.peak_deg is not None]
+    if before.peak_deg is None or not peaks_deg:
+        return 0.0
+    reference = Reference(plan.exercise, before.side, plan.goal)
+    start_deg, target_deg = (reference.angles(at)[reference.lead] for at in (0, PEAK_AT))
+    outward = 1 if target_deg > start_deg else -1
+    return min(median(peaks_deg) * outward, target_deg * outward) - before.peak_deg * outward
+
+
+def _next_time(ledger: Ledger) -> str | None:
+    for plan, repetition in ledger.repetitions:
+        for measure in repetition.limits_passed:
+            sentence = _("{exercise}: next time stop a little sooner, to stay within your limit for {measure}.")
+            return sentence.format(exercise=plan.exercise.name, measure=MEASURES[measure].label)
+    # The coach's own words, which already respect the limits and the faults to ignore.
+    for (exercise, cue), _times in ledger.corrections.most_common(1):
+        return _("One thing for next time, in {exercise}: {cue}.").format(exercise=exercise, cue=cue.rstrip("."))
+    return _("Next time, just do the same again.") if ledger.repetitions else None

@@ -1,0 +1,85 @@
+"""The coach's eye on one set: its repetitions go to the ledger, and its cues to the narrator."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from kinecoach.body.pose import Pose
+from kinecoach.body.recording import Recording
+from kinecoach.engine.coach import Coach
+from kinecoach.engine.events import Repetition, Update
+from kinecoach.session.plan import Pacer, SetPlan
+from kinecoach.session.results import Attempt
+from kinecoach.session.room import Room
+from kinecoach.session.view import View
+
+LEAD_IN_S = 1.0  # kept before each repetition, so that a replay starts from rest
+AWAY_AFTER_S = 1.0
+
+
+class Watch:
+    def __init__(self, room: Room, plan: SetPlan, already: Iterable[Pose] = ()) -> None:
+        """What was `already` done is counted, without the cues that would now be stale."""
+        self.plan, self.pacer = plan, Pacer(plan)
+        self.update: Update | None = None
+        self.misses = 0  # attempts in a row that did not count
+        self.idle_s = 0.0  # since anything counted
+        tally = room.ledger.tally(plan.key)
+        goal = replace(plan.goal, hold_s=plan.seconds - tally.held_s) if plan.holding and plan.seconds else plan.goal
+        self._room, self._coach = room, Coach(plan.exercise, goal)
+        self.finished = False
+        self._last_score: float | None = None
+        room.ledger.latest, room.before_break = plan, self.finish
+        self._coach.recount(tally.count)
+        for pose in already:
+            self._push(pose, live=False)
+
+    def look(self) -> bool:
+        """Take in this moment. True if anything counted."""
+        before = self._room.ledger.tally(self.plan.key)
+        if self._room.pose and not self.finished:
+            self._push(self._room.pose, live=True)
+        counted = self._room.ledger.tally(self.plan.key) != before
+        self.idle_s = 0.0 if counted else self.idle_s + self._room.elapsed_s
+        return counted
+
+    def finish(self) -> None:
+        if not self.finished:
+            self.finished = True
+            for repetition in self._coach.finish():
+                self._keep(repetition)
+
+    def view(self, worked_s: float) -> View:
+        plan, room = self.plan, self._room
+        figure, note = plan.figures(room.ledger.tally(plan.key), worked_s)
+        return View(
+            "away" if room.unseen_s > AWAY_AFTER_S else "exercise",
+            plan.exercise.name,
+            plan.detail,
+            figure=figure,
+            figure_note=note,
+            demonstrator=self.pacer.demonstrator(worked_s),
+            update=None if room.camera_lost else self.update,
+            last_score=self._last_score,
+            counting="camera",
+        )
+
+    def _push(self, pose: Pose, live: bool) -> None:
+        room, plan, held_s = self._room, self.plan, self.update.held_s if self.update else 0.0
+        update = self.update = self._coach.push(pose)
+        for repetition in update.repetitions:
+            self._keep(repetition)
+        if plan.holding and update.held_s > held_s:
+            room.ledger.credit(plan.key, "camera", held_s=update.held_s - held_s)
+        for cue in update.cues:
+            if live or cue.kind == "setup":
+                room.narrator.cue(cue)
+                if cue.kind == "correction":
+                    room.ledger.corrections[plan.exercise.name, cue.text] += 1
+
+    def _keep(self, repetition: Repetition) -> None:
+        room = self._room
+        poses = [pose for pose in room.poses_since(repetition.start - LEAD_IN_S) if pose.time <= repetition.counted_at]
+        room.ledger.add_attempt(self.plan, Attempt(self.plan.key, repetition, Recording.of(poses or [room.poses[-1]])))
+        self.misses = 0 if repetition.counted else self.misses + 1
+        if repetition.score:
+            self._last_score = repetition.score.total
