@@ -11,9 +11,20 @@ from kinecoach.records.describing import SKIP_REASONS, measure_label, short_date
 from kinecoach.records.summary import SessionSummary
 from kinecoach.wording import _, ngettext
 
-# In the order of a report: the gravest first.
 Kind = Literal["help", "warning-signs", "pain", "limit", "stopped", "missed", "silent", "skipped", "unchecked"]
 
+# The gravest first.
+KINDS: dict[Kind, str] = {
+    "help": _("Possible fall"),
+    "warning-signs": _("Warning signs"),
+    "pain": _("Pain"),
+    "limit": _("Limit passed"),
+    "stopped": _("Stopped early"),
+    "missed": _("Missed days"),
+    "silent": _("No results"),
+    "skipped": _("Skipped"),
+    "unchecked": _("Limit not checked"),
+}
 PAIN_RISE = 3  # points from before a session to after it
 MISSED_IN_A_ROW = 3
 

@@ -1,5 +1,6 @@
 """Prescriptions and results in words, the same on screen and on paper."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -36,7 +37,13 @@ SKIP_REASONS: dict[SkipReason, str] = {
     "other": _("another reason"),
 }
 _DAYS = (_("Mon"), _("Tue"), _("Wed"), _("Thu"), _("Fri"), _("Sat"), _("Sun"))
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _MONTHS = _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
+
+
+def one_line(text: str) -> str:
+    """Users' text, without the line breaks and control characters that would upset a table or a page."""
+    return " ".join(_CONTROLS.sub(" ", text).split())
 
 
 def short_date(day: date) -> str:
@@ -45,6 +52,10 @@ def short_date(day: date) -> str:
 
 def long_date(day: date) -> str:
     return _("{day} {month} {year}").format(day=day.day, month=_MONTHS[day.month - 1], year=day.year)
+
+
+def month_of(day: date) -> str:
+    return _("{month} {year}").format(month=_MONTHS[day.month - 1], year=day.year)
 
 
 def with_side(name: str, side: Side) -> str:

@@ -103,7 +103,7 @@ def progress_of(store: Store, person_id: str, first: date | None = None, last: d
         trends=_trends(sessions),
         pains=tuple(pain for pain in pains if (pain.before, pain.during, pain.after) != (None, None, None)),
         tests=tuple(_tests(sessions)),
-        alerts=tuple(sorted(alerts[::-1], key=lambda alert: alert.day, reverse=True)),
+        alerts=tuple(sorted(alerts, key=lambda alert: alert.day, reverse=True)),
         changes=tuple(
             Change(day, tuple(lines))
             for day, (old, new) in zip(taken[1:], pairwise(editions), strict=True)

@@ -12,11 +12,12 @@ from pydantic import ConfigDict, Field, NonNegativeInt, model_validator
 
 from kinecoach.body.measures import sided
 from kinecoach.errors import InputError
-from kinecoach.exercise.documents import Document, parse_json, validate
+from kinecoach.exercise.documents import Document, parse_json, read_json, validate
 from kinecoach.exercise.format import Model
 from kinecoach.exercise.programme import Moment, Patient, Programme
 from kinecoach.records.entries import Key, SessionRecord
 from kinecoach.records.poses import unpack_poses
+from kinecoach.records.stepping import OnProgress, stepping
 from kinecoach.wording import _
 
 MAX_FILE_BYTES = 1 << 30
@@ -116,6 +117,23 @@ class ResultsFile:
             with self._archive.open(member) as file:
                 content = file.read(member.file_size + 1)
         return validate(model, parse_json(content, source), source)
+
+
+def kind_of(path: Path) -> Literal["exercise", "programme", "results"]:
+    """By its content, since email and downloads change names."""
+    with _damage_explained(path), path.open("rb") as file:
+        opening = file.read(2)
+    if opening == b"PK" or (path.suffix.lower() == ".kcresults" and opening[:1] != b"{"):
+        return "results"
+    data = read_json(path)
+    return "programme" if data.get("format") == "kinecoach-programme" or "prescriptions" in data else "exercise"
+
+
+def check_results(path: Path, progress: OnProgress | None = None) -> Heading:
+    with open_results(path) as file:
+        for session_id in stepping(file.heading.sessions, progress):
+            file.poses(file.session(session_id))
+        return file.heading
 
 
 @contextmanager

@@ -79,6 +79,7 @@ class SessionSummary:
     tests: tuple[TestOutcome, ...]
     limits: tuple[LimitCount, ...]
     stops: tuple[StopReason, ...]
+    overruled: int  # verdicts
     reviewed: bool = True  # False while it has an urgent alert that the therapist has not marked as read
 
     @property
@@ -110,6 +111,7 @@ def summarise(record: SessionRecord, programme: Programme | None) -> SessionSumm
             for name, measure in dict.fromkeys(note[:2] for note in notes)
         ),
         stops=tuple(stop.reason for stop in record.stops),
+        overruled=sum(each.verdict != each.repetition.verdict for each in record.attempts),
     )
 
 

@@ -1,0 +1,181 @@
+"""The commands that read and write records. Their imports wait until they run, to keep `--help` quick."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kinecoach.cli.terminal import complain, printable, progress_bar
+from kinecoach.errors import InputError
+from kinecoach.wording import _, ngettext
+
+if TYPE_CHECKING:
+    from kinecoach.body.recording import Recording
+    from kinecoach.engine.events import Repetition
+    from kinecoach.exercise.format import Exercise
+    from kinecoach.exercise.programme import Programme
+    from kinecoach.records.entries import Person
+    from kinecoach.records.store import Store
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help=_("An exercise, programme or results file."))]
+Who = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help=_("Their name, or the start of their id. Needed if there are several.")),
+]
+_DAY = ["%Y-%m-%d"]
+First = Annotated[datetime | None, typer.Option("--from", formats=_DAY, metavar="YYYY-MM-DD", help=_("The first day."))]
+Last = Annotated[datetime | None, typer.Option("--to", formats=_DAY, metavar="YYYY-MM-DD", help=_("The last day."))]
+
+
+def check(file: File) -> None:
+    from kinecoach.exercise.documents import load_exercise, load_programme
+    from kinecoach.records.results_file import check_results, kind_of
+
+    match kind_of(file):
+        case "exercise":
+            found = _("a valid exercise: {name}").format(name=load_exercise(file).name)
+        case "programme":
+            programme = load_programme(file)
+            count = len(programme.prescriptions)
+            found = ngettext(
+                "a valid programme of {count} exercise: {name}", "a valid programme of {count} exercises: {name}", count
+            ).format(count=count, name=programme.name)
+        case "results":
+            with progress_bar(file.name) as progress:
+                heading = check_results(file, progress)
+            count = len(heading.sessions)
+            found = ngettext(
+                "valid results of {count} session: {name}", "valid results of {count} sessions: {name}", count
+            ).format(count=count, name=heading.patient.name)
+    _say(f"{file}: {found}")
+
+
+def import_(
+    file: File,
+    patient: Annotated[
+        str | None, typer.Option(metavar="NAME", help=_("Who on this computer a programme is for."))
+    ] = None,
+    mine: Annotated[
+        bool, typer.Option("--mine", help=_("The results are of someone who will exercise on this computer."))
+    ] = False,
+) -> None:
+    from kinecoach.exercise.documents import load_exercise, load_programme
+    from kinecoach.records.exchange import import_results
+    from kinecoach.records.results_file import kind_of
+
+    kind = kind_of(file)
+    if patient and kind != "programme":
+        raise InputError(_("{file}: --patient is for programmes only").format(file=file))
+    with _opened_store() as store:
+        match kind:
+            case "exercise":
+                store.save_exercise(exercise := load_exercise(file))
+                _say(_("{name} is in your library of exercises.").format(name=exercise.name))
+            case "programme":
+                programme = load_programme(file)
+                try:
+                    person = _take(store, programme, patient)
+                except InputError as error:
+                    raise InputError(f"{file}: {error}") from error
+                _say(_("{name} now follows “{programme}”.").format(name=person.name, programme=programme.name))
+            case "results":
+                with progress_bar(file.name) as progress:
+                    imported = import_results(store, file, at_home=mine, progress=progress)
+                _say(imported.message)
+
+
+def export(
+    out: Annotated[Path, typer.Option(metavar="FILE", help=_("FILE.csv, FILE.json (FHIR) or FILE.kcresults."))],
+    patient: Who = None,
+    first: First = None,
+    last: Last = None,
+    everything: Annotated[
+        bool, typer.Option("--everything", help=_("Put every replay and the settings in a .kcresults file."))
+    ] = False,
+) -> None:
+    from kinecoach.records.exchange import export_results
+    from kinecoach.records.fhir import write_fhir
+    from kinecoach.records.lookup import find_person
+    from kinecoach.records.spreadsheet import write_csv
+
+    suffix, period = out.suffix.lower(), _period(first, last)
+    if suffix not in (".csv", ".json", ".kcresults"):
+        raise InputError(_("{file}: the name must end in .csv, .json or .kcresults").format(file=out))
+    if suffix == ".kcresults" and (first or last):
+        raise InputError(_("{file}: a results file holds every session, so it takes no dates").format(file=out))
+    with _opened_store() as store, progress_bar(out.name) as progress:
+        person = find_person(store, patient)
+        if suffix == ".kcresults":
+            export_results(store, person.id, out, everything=everything, progress=progress)
+        else:
+            (write_csv if suffix == ".csv" else write_fhir)(store, person.id, out, **period, progress=progress)
+    _say(_("{file}: the results of {name}").format(file=out, name=person.name))
+
+
+def report(
+    out: Annotated[Path, typer.Option(metavar="FILE.pdf", help=_("Where to write it."))],
+    patient: Who = None,
+    first: First = None,
+    last: Last = None,
+) -> None:
+    from kinecoach.records.lookup import find_person
+    from kinecoach.records.report import write_report
+
+    if out.suffix.lower() != ".pdf":
+        raise InputError(_("{file}: the name must end in .pdf").format(file=out))
+    with _opened_store() as store:
+        person = find_person(store, patient)
+        write_report(store, person.id, out, **_period(first, last))
+    _say(_("{file}: the report on {name}").format(file=out, name=person.name))
+
+
+def save_demo(sets: "Sequence[tuple[Exercise, Recording, Sequence[Repetition]]]") -> None:
+    from kinecoach.records.demo import store_demo
+
+    with _opened_store() as store:
+        person = store_demo(store, sets)
+        if store.unsaved:
+            raise InputError(_("The demo could not be saved."))
+    complain(_("Saved under “{name}”. Try: kinecoach report --out demo.pdf").format(name=person.name))
+
+
+def _take(store: "Store", programme: "Programme", name: str | None) -> "Person":
+    from kinecoach.exercise.documents import validate
+    from kinecoach.exercise.programme import Patient
+    from kinecoach.records.lookup import find_person, people_called
+    from kinecoach.records.prescribing import owner_of, take_programme
+
+    with store.records.writing():
+        into = None
+        if name and not programme.patient and not people_called(store, name):
+            into = store.add_person(validate(Patient, {"name": name}, "--patient")).id
+        elif name or not programme.patient:
+            into = find_person(store, name).id
+        if into and (owner := owner_of(store, programme)) and owner.id != into:
+            raise InputError(_("it belongs to {name}").format(name=owner.name))
+        return take_programme(store, programme, into)
+
+
+def _period(first: datetime | None, last: datetime | None) -> dict[str, date | None]:
+    if first and last and last < first:
+        raise InputError(_("--to is before --from"))
+    return {"first": first and first.date(), "last": last and last.date()}
+
+
+@contextmanager
+def _opened_store() -> "Iterator[Store]":
+    from kinecoach.records.store import Store
+
+    with Store() as store:
+        try:
+            yield store
+        finally:
+            for notice in store.take_notices():
+                complain(notice)
+
+
+def _say(line: str) -> None:
+    typer.echo(printable(line))

@@ -1,0 +1,178 @@
+"""Drawing on A4 pages of a PDF, in points. Qt finds a font for every script, and all text is plain text."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter, QPen
+from PySide6.QtWidgets import QApplication
+
+from kinecoach.errors import InputError
+from kinecoach.files import write_atomically
+from kinecoach.records.describing import one_line
+from kinecoach.wording import _
+
+INK, MUTED, RULE, PALE = "#1b2430", "#566270", "#c9d0d8", "#eef1f4"
+ACCENT, WARNING, DANGER, DANGER_TINT = "#0b6e75", "#9a5b00", "#a8231b", "#fcefed"
+
+_DOTS = 10  # to the point: Qt sizes fonts in whole dots
+_FAMILIES = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Nimbus Sans", "DejaVu Sans"]
+_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
+        return Box(self.left + left, self.top + top, self.width - left - right, self.height - top - bottom)
+
+    def row(self, height: float, offset: float = 0) -> Self:
+        return replace(self, top=self.top + offset, height=height)
+
+    def columns(self, *shares: float, gap: float = 8) -> list[Self]:
+        unit = (self.width - gap * (len(shares) - 1)) / sum(shares)
+        return [
+            replace(self, left=self.left + unit * sum(shares[:index]) + gap * index, width=unit * share)
+            for index, share in enumerate(shares)
+        ]
+
+
+PAGE = Box(40, 36, 515, 770)  # A4 within its margins
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    size: float = 8.5
+    colour: str = INK
+    bold: bool = False
+
+
+class Paper:
+    def __init__(self, writer: QPdfWriter) -> None:
+        self._writer, self._painter = writer, QPainter(writer)
+
+    def new_page(self) -> None:
+        self._writer.newPage()
+
+    def finish(self) -> None:
+        self._painter.end()
+
+    def label(self, box: Box, text: str, style: Style, align: float = 0) -> None:
+        """One line, cut short if it must be. `align` runs from 0 at the left to 1 at the right."""
+        metrics = self._use(style)
+        text = metrics.elidedText(one_line(text), Qt.TextElideMode.ElideRight, box.width * _DOTS)
+        left = box.left * _DOTS + (box.width * _DOTS - metrics.horizontalAdvance(text)) * align
+        self._painter.drawText(QPointF(left, (box.top + box.height / 2 + style.size * 0.35) * _DOTS), text)
+
+    def height_of(self, text: str, style: Style, width: float) -> float:
+        self._use(style)
+        return self._painter.boundingRect(_dots(Box(0, 0, width, 0)), _WRAPPED, _breakable(text)).height() / _DOTS
+
+    def paragraph(self, box: Box, text: str, style: Style) -> None:
+        self._use(style)
+        self._painter.drawText(_dots(box), _WRAPPED, _breakable(text))
+
+    def clipped(self, box: Box, text: str, style: Style, lines: int) -> float:
+        """Up to so many lines, each as high as the box. Gives the height taken."""
+        metrics, words, used = self._use(style), one_line(text).split(" ")[: 60 * lines], 0
+        while words and used < lines:
+            fits = (
+                count
+                for count in range(len(words), 0, -1)
+                if metrics.horizontalAdvance(" ".join(words[:count])) <= box.width * _DOTS
+            )
+            count = next(fits, 1) if used + 1 < lines else len(words)
+            self.label(box.row(box.height, used * box.height), " ".join(words[:count]), style)
+            words, used = words[count:], used + 1
+        return used * box.height
+
+    def line(
+        self, points: Sequence[tuple[float, float]], colour: str, width: float = 0.6, dashed: bool = False
+    ) -> None:
+        pen = QPen(QColor(colour), width * _DOTS, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        self._painter.setPen(pen)
+        self._painter.drawPolyline([QPointF(x * _DOTS, y * _DOTS) for x, y in points])
+
+    def rule(self, box: Box, colour: str = RULE) -> None:
+        """Along its top."""
+        self.line([(box.left, box.top), (box.right, box.top)], colour)
+
+    def fill(self, box: Box, colour: str, radius: float = 0, outline: str | None = None) -> None:
+        self._painter.setPen(QPen(QColor(outline), 0.7 * _DOTS) if outline else Qt.PenStyle.NoPen)
+        self._painter.setBrush(QColor(colour))
+        self._painter.drawRoundedRect(_dots(box), radius * _DOTS, radius * _DOTS)
+
+    def dot(self, x: float, y: float, colour: str, radius: float = 1.5, outline: str | None = None) -> None:
+        self.fill(Box(x - radius, y - radius, 2 * radius, 2 * radius), colour, radius, outline)
+
+    def picture(self, box: Box, picture_bgr: NDArray[np.uint8]) -> None:
+        height, width, _channels = picture_bgr.shape
+        image = QImage(picture_bgr.tobytes(), width, height, 3 * width, QImage.Format.Format_BGR888)
+        self._painter.drawImage(_dots(box), image.convertToFormat(QImage.Format.Format_RGB32))
+
+    def _use(self, style: Style) -> QFontMetricsF:
+        font = QFont(_FAMILIES)
+        font.setPixelSize(round(style.size * _DOTS))
+        font.setBold(style.bold)
+        self._painter.setFont(font)
+        self._painter.setPen(QColor(style.colour))
+        return QFontMetricsF(font, self._writer)
+
+
+@contextmanager
+def pdf(path: Path, title: str) -> Iterator[Paper]:
+    """The file appears only if the block ends well."""
+    _application()
+    if not QFontDatabase.families():
+        raise InputError(_("{file}: no fonts are installed, so a PDF cannot be made").format(file=path))
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF())
+    writer.setResolution(72 * _DOTS)
+    writer.setTitle(one_line(title))
+    writer.setCreator("Kinecoach")
+    paper = Paper(writer)
+    try:
+        yield paper
+    finally:
+        paper.finish()
+    write_atomically(path, bytes(buffer.data().data()))
+
+
+@cache
+def _application() -> object:
+    """Fonts need one. Only Linux can lack a display, and only there does the offscreen platform have fonts."""
+    arguments = ["kinecoach", "-platform", "offscreen"] if sys.platform == "linux" else ["kinecoach"]
+    return QApplication.instance() or QApplication(arguments)
+
+
+def _dots(box: Box) -> QRectF:
+    return QRectF(box.left * _DOTS, box.top * _DOTS, box.width * _DOTS, box.height * _DOTS)
+
+
+def _breakable(text: str) -> str:
+    """A word too long for a line, such as a web address, may break at a zero-width space."""
+    return re.sub(r"(\S{28})(?=\S)", "\\1\u200b", one_line(text))
