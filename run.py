@@ -91,7 +91,7 @@ def install_kinecoach(extra: str) -> None:
     say("Setting up Kinecoach in .venv. The first time takes a few minutes.")
     if not shutil.which("pip", path=PROGRAMS):
         set_up(supported_python(), "-m", "venv", VENV)
-    pip = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     set_up(*pip, "--constraint", "constraints.txt", "--editable", f".[{extra}]" if extra else ".")
     for done in {stamp, VENV / "installed-app"}:
         done.write_text(recipe)

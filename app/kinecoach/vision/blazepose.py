@@ -6,14 +6,11 @@ from typing import Self
 
 import cv2
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from kinecoach.body.pose import Array, Pose
-from kinecoach.errors import InputError
-from kinecoach.resources import MODELS
+from kinecoach.networks import load_network
 from kinecoach.vision.frame import Picture, size_of
-from kinecoach.wording import _
 
 _LARGE_MOVE = 0.05  # of a region's width
 # The rest are MediaPipe's own constants.
@@ -63,7 +60,7 @@ class Region:
         to_picture = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         square = cv2.warpAffine(picture, to_picture, (side, side), flags=flags, borderMode=border)
-        return np.asarray(cv2.cvtColor(square, cv2.COLOR_BGR2BGRA))[None]
+        return np.asarray(cv2.cvtColor(square, cv2.COLOR_BGR2BGRA), np.uint8)[None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +73,8 @@ class Sighting:
 class BlazePose:
     def __init__(self) -> None:
         cv2.setNumThreads(1)  # its pool costs more than it saves on pictures this small
-        self._detector = _load("pose_detector.onnx")
-        self._landmarks = _load("pose_landmarks.onnx")
+        self._detector = load_network("pose_detector.onnx")
+        self._landmarks = load_network("pose_landmarks.onnx")
 
     def detect(self, picture: Picture, view: Region) -> list[Region]:
         """Where in `view` people may be, the likeliest first."""
@@ -91,7 +88,7 @@ class BlazePose:
         while len(scores):
             same = _overlap(points, points[scores.argmax()]) > _SAME_FACE_OVERLAP
             same[scores.argmax()] = True
-            hips, top = view.locate(np.average(points[same, 2:], axis=0, weights=scores[same]) / _DETECTOR_SIDE)
+            hips, top = view.locate(scores[same] @ points[same, 2:] / scores[same].sum() / _DETECTOR_SIDE)
             regions.append(Region.around(hips, top))
             points, scores = points[~same], scores[~same]
         return regions
@@ -115,15 +112,6 @@ class BlazePose:
         return Sighting(
             pose, region.towards(Region.around(*pixels[_LANDMARKS:].tolist())), np.sort(peaks[:_LANDMARKS])[-10:].mean()
         )
-
-
-def _load(name: str) -> onnxruntime.InferenceSession:
-    if not (MODELS / name).is_file():
-        raise InputError(_("{file} is missing: install Kinecoach again").format(file=MODELS / name))
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(MODELS / name, options, providers=["CPUExecutionProvider"])
 
 
 def _refined(fractions: Array, heat: NDArray[np.float32]) -> tuple[NDArray[np.complex128], Array]:

@@ -10,13 +10,14 @@ import numpy as np
 
 from kinecoach.errors import InputError
 from kinecoach.vision.containers import declared_bytes
-from kinecoach.vision.frame import Frame, size_of
+from kinecoach.vision.frame import Frame, Picture, size_of
 from kinecoach.wording import _
 
 __all__ = ["SUFFIXES", "Frame", "Video", "VideoWriter"]
 
 MAX_PIXELS = 8192 * 4320
 SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".webm", ".mkv")
+_MOST_DAMAGED_FRAMES = 2000  # in a row
 _CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".avi": "mp4v", ".webm": "VP80"}
 
 
@@ -31,11 +32,10 @@ class Video:
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         if self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_PIXELS:
             raise InputError(_("{file}: the picture is too large: the limit is 8K").format(file=path))
-        decoded, picture = self._capture.read()
-        if not decoded:
+        if (picture := self._decode()) is None:
             message = _("{file}: no picture can be read: the video is damaged, or its codec is not supported")
             raise InputError(message.format(file=path))
-        self._first = np.asarray(picture)
+        self._first = picture
         self.size = size_of(self._first)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self.fps = rate if 1 <= rate <= 240 else 30.0  # a variable rate may be given as the clock's 1,000
@@ -44,10 +44,18 @@ class Video:
     def __iter__(self) -> Iterator[Frame]:
         start_ms, time_s = self._capture.get(cv2.CAP_PROP_POS_MSEC), 0.0
         yield Frame(time_s, self._first)
-        while (read := self._capture.read())[0]:
+        while (picture := self._decode()) is not None:
             stamp_s = (self._capture.get(cv2.CAP_PROP_POS_MSEC) - start_ms) / 1000
             time_s = stamp_s if stamp_s > time_s else time_s + 1 / self.fps  # an avi's last frames have no stamp
-            yield Frame(time_s, np.asarray(read[1]))
+            yield Frame(time_s, picture)
+
+    def _decode(self) -> Picture | None:
+        """OpenCV answers the same for a damaged frame as for the end, so only asking again tells them apart."""
+        for _attempt in range(_MOST_DAMAGED_FRAMES):
+            decoded, picture = self._capture.read()
+            if decoded:
+                return np.asarray(picture)
+        return None
 
     def close(self) -> None:
         self._capture.release()
@@ -64,6 +72,7 @@ class VideoWriter:
 
     def __init__(self, path: Path, size: tuple[int, int], fps: float) -> None:
         self._path, self._fps, self._written = path, fps, 0
+        self._previous: Frame | None = None
         suffix = path.suffix.lower()
         if suffix not in _CODECS:
             raise InputError(_("{file}: a video's name must end in .mp4, .mov, .avi or .webm").format(file=path))
@@ -76,9 +85,11 @@ class VideoWriter:
         self._writer = cv2.VideoWriter(str(self._draft), cv2.CAP_FFMPEG, codec, fps, size)
 
     def write(self, frame: Frame) -> None:
-        while self._written <= round(frame.time_s * self._fps):
-            self._writer.write(frame.picture)
+        due = round(frame.time_s * self._fps)
+        while self._written <= due:
+            self._writer.write((frame if self._written == due else self._previous or frame).picture)
             self._written += 1
+        self._previous = frame
 
     def __enter__(self) -> Self:
         return self
