@@ -8,7 +8,8 @@ repetition. Driving measures are left out: less of one is an earlier moment of t
     exact   the same, without the pose model
 
 Temporal IoU compares the fault's span with all the time that the engine called faulty in that repetition. Skeletal IoU
-is the Jaccard index of the sets of measure and direction. A missed fault scores 0 in both.
+is the Jaccard index of the sets of measure and direction. A missed fault scores 0 in both. A measure that really
+moves with the planted one, as hip shift does with one hip's abduction, earns nothing and costs nothing.
 """
 
 import argparse
@@ -59,7 +60,7 @@ class Planted:
     measure: str
     direction: str
     offsets_deg: Angles
-    signs: Signs  # every judged measure that it moves
+    alongside: Signs  # what cannot help moving with it
     in_plane: bool
     tolerance_deg: float
 
@@ -85,15 +86,15 @@ def plantable(reference: Reference, yaw_deg: float, degrees: float) -> Iterator[
         offsets = _offsets(name, SIGN[direction] * degrees, before)
         after = complete(before | {each: before[each] + offset for each, offset in offsets.items()})
         least, most = _POSSIBLE_DEG.get(MEASURES[name].kind, (-360, 360))
-        signs = {(each, way) for each, way in tolerances if (after[each] - before[each]) * SIGN[way] > degrees / 2}
+        moved_deg = {(each, way): (after[each] - before[each]) * SIGN[way] for each in MEASURES for way in SIGN}
         if name in driving or MEASURES[name].side == far_side or not least <= after[name] <= most:
             continue
-        if (name, direction) in signs:
+        if moved_deg[name, direction] > degrees / 2:
             moved = skeleton(after, yaw_deg) - skeleton(before, yaw_deg)
             in_plane = np.linalg.norm(moved[:, :2]) > _IN_PLANE * np.linalg.norm(moved)
             in_plane &= MEASURES[name].kind not in _ABOUT_THE_VERTICAL
-            visible = {sign for sign in signs if MEASURES[sign[0]].side != far_side and sign[0] not in driving}
-            yield Planted(name, direction, offsets, visible, bool(in_plane), tolerance_deg)
+            alongside = {sign for sign, each in moved_deg.items() if each > degrees / 4} - {(name, direction)}
+            yield Planted(name, direction, offsets, alongside, bool(in_plane), tolerance_deg)
 
 
 def _offsets(name: str, degrees: float, angles: Angles) -> Angles:
@@ -143,9 +144,10 @@ def temporal_iou(truth: Span, found: Sequence[Span]) -> float:
 def compare(name: str, planted: Planted, span: Span, repetition: Span, assessment: Assessment) -> Trial:
     faults = [fault for each in assessment.repetitions for fault in each.faults]
     faults = [fault for fault in faults if fault.start < repetition[1] and fault.end > repetition[0]]
-    found: Signs = {(fault.measure, fault.direction) for fault in faults}
+    truth = {(planted.measure, planted.direction)}
+    found: Signs = {(fault.measure, fault.direction) for fault in faults} - planted.alongside
     temporal = temporal_iou(span, [(fault.start, fault.end) for fault in faults])
-    return Trial(name, planted, found, temporal, len(found & planted.signs) / len(found | planted.signs))
+    return Trial(name, planted, found, temporal, len(found & truth) / len(found | truth))
 
 
 def _shares(seed: str) -> Span:
@@ -186,8 +188,9 @@ def real_trials(degrees: float, only: str) -> Iterator[Trial]:
         gauge = Gauge()
         poses = [(pose, gauge.read(pose)) for pose in load_recording(CORPUS / take["file"])]
         yaw_deg = float(np.nanmedian([reading.yaw_deg for _pose, reading in poses]))
-        for number, planted in enumerate(plantable(Reference(exercise, shown[0].side), yaw_deg, degrees)):
-            start, end, _correct = take["reps"][number % len(take["reps"])]
+        choices = list(plantable(Reference(exercise, shown[0].side), yaw_deg, degrees))
+        random.Random(take["file"]).shuffle(choices)
+        for planted, (start, end, _correct) in zip(choices, take["reps"], strict=False):
             first, last = (start + share * (end - start) for share in _shares(take["file"] + planted.measure))
             faulty = []
             for pose, reading in poses:
@@ -209,7 +212,7 @@ def report(source: str, degrees: float, trials: list[Trial], details: bool) -> N
     }
     for label, group in groups.items():
         if group:
-            caught = fmean(bool(trial.found & trial.planted.signs) for trial in group)
+            caught = fmean(trial.skeletal > 0 for trial in group)
             print(
                 f"{source:6} {degrees:3.0f} degrees {label:31} {len(group):4} faults   caught {caught:.2f}"
                 f"   temporal IoU {fmean(trial.temporal for trial in group):.2f}"

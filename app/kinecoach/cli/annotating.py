@@ -19,6 +19,7 @@ from kinecoach.wording import _
 
 _CAPTION_S = 3.0
 _PLAIN_PX = 720
+_LONGEST_GAP_S = 2.0  # or a day between two poses would be a day of video
 _FONT = cv2.FONT_HERSHEY_DUPLEX
 
 
@@ -26,7 +27,8 @@ def write_overlay(source: Path, recording: Recording, exercise: Exercise | None,
     """A pose recording is drawn on a plain background, and with no exercise there is only the skeleton."""
     if is_pose_file(source):
         width, height = (2 * max(1, round(side * _PLAIN_PX / max(recording.size) / 2)) for side in recording.size)
-        plain, times = backdrop((width, height)), (recording.time - recording.time[0]).tolist()
+        plain = backdrop((width, height))
+        times = np.diff(recording.time, prepend=recording.time[0]).clip(max=_LONGEST_GAP_S).cumsum().tolist()
         with VideoWriter(out, (width, height), 30) as writer:
             _annotate((Frame(time_s, plain) for time_s in times), recording, exercise, goal, writer, out.name)
     else:

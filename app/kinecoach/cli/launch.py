@@ -9,6 +9,7 @@ import typer
 
 from kinecoach import __version__
 from kinecoach.cli.options import AsJson, PoseModel
+from kinecoach.cli.records import save_demo
 from kinecoach.cli.terminal import complain, progress_bar
 from kinecoach.errors import InputError
 from kinecoach.wording import _
@@ -69,10 +70,7 @@ def demo(
         print_result(_("Demo patient"), assessment, as_json)
         sets.append((performance.exercise, recording, assessment.repetitions))
     if save:
-        from kinecoach.cli.records import save_demo
-
         save_demo(sets)
-        complain(_("Saved as Demo patient."))
 
 
 def _has_display() -> bool:

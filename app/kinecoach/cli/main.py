@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from kinecoach.cli import launch, movement
+from kinecoach.cli import launch, movement, records, self_test
 from kinecoach.cli.terminal import complain
 from kinecoach.errors import InputError
 from kinecoach.wording import _
@@ -18,6 +18,11 @@ COMMANDS = {
     "assess": (movement.assess, _("Count and score the repetitions in videos or pose recordings.")),
     "teach": (movement.teach, _("Make an exercise from demonstrations.")),
     "track": (movement.track, _("Turn a video into a pose recording.")),
+    "check": (records.check, _("Validate an exercise, programme or results file.")),
+    "import": (records.import_, _("Take in a programme, results or exercise file.")),
+    "export": (records.export, _("Write a patient's results as CSV, FHIR JSON or a results file.")),
+    "report": (records.report, _("Write the one-page PDF report on a patient.")),
+    "self-test": (self_test.self_test, _("Try pose, engine, speech, storage and the window.")),
 }
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
