@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from styles import FREE_ARMS, LYING_ARMS, RANGES, RESTING_ARMS, STYLES, USUAL_RANGE, Style, arm, left, leg, right
 
-from kinecoach.body.landmarks import MIRROR
+from kinecoach.body.landmarks import INDEX, MIRROR
 from kinecoach.body.measures import MEASURES, Angles, complete, spell_out
 from kinecoach.body.pose import Array
 from kinecoach.engine.recognition import STEP_S
@@ -26,6 +26,8 @@ _HEIGHTS = np.linspace(0, 1, 7)
 _POSED = [name for name, measure in MEASURES.items() if not measure.derived]
 _HABIT_DEG = {"shoulder_plane": 7, "shoulder_rotation": 12, "elbow_flexion": 8, "shoulder_elevation": 5}
 _HABITS_DEG = np.array([_HABIT_DEG.get(MEASURES[name].kind, 2.5) for name in _POSED])
+_SEEN_WITHOUT_LEGS = {"squat", "sit-to-stand", "trunk-side-bend", "push-up"}
+_ARMS_MAY_SWING = {"squat", "sit-to-stand", "lunge", "side-lunge", "marching"}
 _FREE_ARMED = {"knee", "hip", "ankle", "balance", "trunk"}
 
 
@@ -54,8 +56,7 @@ def exercising(exercise_id: str, random: Generator) -> Take:
     moved = np.abs(heights - heights[0]) > 0.15
     begun = np.maximum.accumulate(moved | (exercise.kind == "hold" and heights[0] > 0.9 and exercise_id != "wall-sit"))
     labels = np.where(begun, EXERCISES.index(exercise_id), NOTHING)
-    whole_body = exercise_id in ("squat", "sit-to-stand")
-    return Take(points, labels, MEASURES[stage.reference.lead].part == "leg" and not whole_body)
+    return Take(points, labels, exercise.region not in ("shoulder", "elbow") and exercise_id not in _SEEN_WITHOUT_LEGS)
 
 
 def idling(random: Generator) -> Take:
@@ -123,7 +124,12 @@ def _path(stage: Stage, random: Generator) -> Array:
         angles |= {name: value + (arms_peak[name] - value) * height for name, value in arms_start.items()}
         angles = _added(angles, mistake, severity * (1 - height if acting.from_start else height))
         path.append(stage.stance(_with_habits(angles, habit + effort * height * 0.8), 0).points())
-    return np.array(path)
+    points = np.array(path)
+    if exercise.id == "lunge" and random.random() < 0.3:  # stepping back, so that the front foot stays put
+        points[..., 2] -= points[:, [INDEX["left_heel"]], 2]
+    if exercise.id == "jumping-jack":
+        points[..., 1] -= random.uniform(0, 0.14) * np.sin(np.pi * _HEIGHTS)[:, None]
+    return points
 
 
 def _free_arms(reference: Reference, random: Generator) -> tuple[Angles, Angles]:
@@ -137,8 +143,8 @@ def _free_arms(reference: Reference, random: Generator) -> tuple[Angles, Angles]
     if "supine" in exercise.postures:
         lying = {} if exercise.id == "glute-bridge" else _arms(LYING_ARMS, random)
         return lying, lying
-    peak = _arms(FREE_ARMS, random)
-    return (_arms(RESTING_ARMS, random) if random.random() < 0.2 else peak), peak
+    peak = _arms(FREE_ARMS if exercise.id in _ARMS_MAY_SWING or random.random() < 0.5 else RESTING_ARMS, random)
+    return (_arms(RESTING_ARMS, random) if exercise.id in _ARMS_MAY_SWING and random.random() < 0.3 else peak), peak
 
 
 def _arms(choices: tuple[Angles, ...], random: Generator) -> Angles:

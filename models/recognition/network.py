@@ -59,7 +59,7 @@ class Network(nn.Module):
         facing = _unit(self.across @ world * self.level)
         undo = (facing @ self.undo).view(*facing.shape[:-2], 3, 3) + self.upright
         sight = self.ends @ visibility
-        limbs = _unit(self.spans @ world) @ undo * (sight * 4).clamp(max=1)
+        limbs = _unit(self.spans @ world) @ undo * (sight * 3 - 0.3).clamp(0, 1)
         trunk_px = (self.spans[:1] @ pixels).norm(dim=-1, keepdim=True)
         return (
             limbs.flatten(-2),

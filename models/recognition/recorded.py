@@ -38,7 +38,7 @@ class Recorded:
 
 
 def load(corpus: Path, left_out: Collection[str]) -> list[Recorded]:
-    """Files are named exercise_person_take. A patient's first attempts may look like nothing, and are kept."""
+    """Files are named exercise_person_take."""
     files = [*corpus.glob("poses/uiprmd/*correct.npz"), *corpus.glob("poses/irds/*.npz")]
     return [_recorded(file) for file in sorted(files) if person(file) not in left_out]
 

@@ -60,8 +60,8 @@ STYLES = {
     "lunge": (_SPLIT_STANCE, _SPLIT_STANCE, Style(peak=right(leg(-28, 30))), Style(peak=right(leg(-2, 95)))),
     "side-lunge": (Style({"hip_abduction": 23}), Style({"hip_abduction": 23}, left({"hip_abduction": 42}))),
     "heel-slide": (throughout(right(leg(50, 100))),),
-    "straight-leg-raise": (throughout(right(leg(0, 3))),),
-    "side-tap": (Style(peak=right(leg(25, 35))), Style(peak=right(leg(0, 3, 0)))),
+    "straight-leg-raise": (throughout(right(leg(50, 100))),),
+    "side-tap": (Style(peak=right(leg(25, 35))), Style(peak=right(leg(0, 3, 0))), Style(peak=right(leg(5, 8, 10)))),
     "marching": (Style(peak=left(arm(25, -80, 70)) | right(arm(35, 85, 85))), Style()),
     "single-leg-stance": (
         Style(peak=right(leg(5, 85))),
@@ -91,6 +91,7 @@ STYLES = {
     ),
     "wall-push-up": (
         Style(peak=arm(65, 15, 105)),
+        Style(arm(70, 75, 35), arm(50, 50, 110)),
         Style(peak=arm(28, 60, 120)),
         Style({"trunk_lean": 22}, {"trunk_lean": 32}),
     ),
@@ -119,5 +120,7 @@ RANGES = {
     "shoulder-extension": (0.6, 1.6),
     "shoulder-press": (0.6, 1.15),
     "elbow-flexion": (0.6, 1.15),
+    "wall-push-up": (0.4, 1.2),
+    "heel-raise": (0.7, 1.3),
     "plank": (0.95, 1.03),
 }

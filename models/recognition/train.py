@@ -17,7 +17,7 @@ from kinecoach.resources import MODELS
 _BATCH = 64
 _KEPT = [INDEX[name] for name in JOINTS]
 # Of all takes, these shares are recorded exercise and generated idling; the rest is generated exercise.
-_RECORDED, _IDLING = 0.14, 0.16
+_RECORDED, _IDLING = 0.14, 0.22
 
 
 def gather(count: int, recordings: list[recorded.Recorded], random: np.random.Generator) -> list[Tensor]:
@@ -47,7 +47,7 @@ def train(takes: list[Tensor], batches: int) -> Network:
     for batch in range(1, batches + 1):
         chosen = torch.randint(len(takes[0]), (_BATCH,))
         points, visibility, labels, needs_legs = (column[chosen] for column in takes)
-        scores, memory = network(film(points, visibility, needs_legs), memory)
+        scores, memory = network(film(points, visibility, needs_legs, (labels == NOTHING).all(1)), memory)
         loss = torch.nn.functional.cross_entropy(scores.flatten(0, 1), labels.flatten(), label_smoothing=0.01)
         optimiser.zero_grad()
         loss.backward()
@@ -69,7 +69,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the folder that holds poses/uiprmd and poses/irds")
     parser.add_argument("--out", type=Path, default=MODELS / "recognition.onnx")
     parser.add_argument("--leave-out", nargs="*", default=[], metavar="PERSON", help="such as s01 or patient201")
-    parser.add_argument("--takes", type=int, default=24000)
+    parser.add_argument("--takes", type=int, default=30000)
     parser.add_argument("--batches", type=int, default=8000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()

@@ -19,7 +19,7 @@ _BIAS_M = torch.tensor([{"hip": 0.012, "shoulder": 0.018}.get(name.partition("_"
 _DEPTH_WORSE = torch.tensor([1.0, 1.0, 2.2])
 
 
-def film(points: Tensor, visibility: Tensor, needs_legs: Tensor) -> Tensor:
+def film(points: Tensor, visibility: Tensor, needs_legs: Tensor, idle: Tensor) -> Tensor:
     """Takes of (take, step, joint, 3) metres become the network's input."""
     takes = len(points)
     flipped = _chance(0.5, takes)
@@ -28,14 +28,16 @@ def film(points: Tensor, visibility: Tensor, needs_legs: Tensor) -> Tensor:
     hips = points[:, :, _HIPS].mean(2, keepdim=True)
     body = _build(points - hips)
     travel = (hips - hips.mean(1, keepdim=True)) * ~_chance(0.08, takes)  # some cameras follow the person
-    yaw = _views(takes)
+    # Those who are not exercising have not placed themselves, or the camera.
+    careless = idle & (torch.rand(takes) < 0.4)
+    yaw = torch.where(careless, torch.rand(takes) * 360 - 180, _views(takes))
     lying = body[:, :, _SHOULDERS, 1].mean((1, 2)) > -0.3
-    pitch = torch.randn(takes) * 8 - lying * torch.rand(takes) * 25
+    pitch = torch.randn(takes) * 8 - (lying | careless) * torch.rand(takes) * 25
     camera = _turn(yaw, 0, 2) @ _turn(pitch, 1, 2) @ _turn(torch.randn(takes) * 3, 0, 1)
     body, travel = body @ camera[:, None], travel @ camera[:, None]
-    room = body + travel + _wander(travel.shape, 8) * 0.015 * _uniform(0, 1, takes) ** 2
+    room = body + travel + _wander(travel.shape, 8) * 0.03 * _uniform(0, 1, takes) ** 2
     pixels = room[..., :2] / (_uniform(2.2, 5, takes) + room[..., 2:]).clamp(min=1) * 600
-    world, visibility = _hide(_misplace(body), visibility, yaw, needs_legs)
+    world, visibility = _hide(_misplace(body, careless), visibility, yaw, needs_legs)
     pixels = pixels + _wander(pixels.shape, 2) * 1.5 * _uniform(0, 1, takes)
     lost = _chance(0.1, takes) & (_wander((takes, points.shape[1], 1, 1), 3) > 1.3)
     return torch.cat((world, pixels, visibility), -1) * ~lost
@@ -55,22 +57,26 @@ def _views(takes: int) -> Tensor:
     return torch.where(kind < 0.68, square, side * torch.rand(takes) * torch.where(kind < 0.93, 90, 180))
 
 
-def _misplace(body: Tensor) -> Tensor:
-    takes, severity = len(body), _uniform(0.2, 1.3, len(body))
-    flat, depth = body[..., :2], body[..., 2:] * _uniform(0.65, 1.35, takes)
-    height = -body[..., 1:2]
-    # An upright body leans in depth, above the hips and below them; knees and hands are put too near.
-    depth = depth + severity * (
-        height.clamp(min=0) * _normal(-0.1, 0.18, takes) + height.clamp(max=0) * _normal(-0.1, 0.15, takes)
-    )
-    depth[:, :, joints("knee")] -= severity * _uniform(-0.02, 0.12, takes)
+def _misplace(body: Tensor, careless: Tensor) -> Tensor:
+    takes, steps = body.shape[:2]
+    severity = _uniform(0.15, 1.4, takes) * (1 + 0.7 * careless.view(-1, 1, 1, 1))
+    # Some of the error comes and goes with the movement itself.
+    moved = (body - body.mean(1, keepdim=True)).flatten(2)
+    following = (moved @ torch.randn(takes, moved.shape[2], moved.shape[2] + 3)).tanh()
+    following, swaying = following[..., 3:].view_as(body), following[..., :3, None]
+    # An upright body leans in depth, by another angle above the hips, below them and below the knees.
+    lean = torch.randn(takes, 1, 3, 1) * 0.2 + 0.08 * _wander((takes, steps, 3, 1), 12) + 0.1 * swaying
+    above, below, lowest = (severity * (lean + torch.tensor([[-0.12], [0], [0.15]]))).split(1, 2)
+    down = body[..., 1:2]
+    depth = body[..., 2:] * _uniform(0.65, 1.35, takes)
+    depth += above * (-down).clamp(min=0) + below * down.clamp(min=0) + lowest * (down - 0.43).clamp(min=0)
+    depth[:, :, joints("knee")] -= severity * _uniform(-0.02, 0.08, takes)
     depth[:, :, joints("wrist")] -= severity * _uniform(-0.02, 0.16, takes)
     steady = torch.randn(takes, 1, len(JOINTS), 3) * 0.7
     steady = steady + steady[:, :, _OTHER_SIDE] * torch.tensor([-0.7, 0.7, 0.7])
-    # Some of the error comes and goes with the movement itself.
-    moving = (body - body.mean(1, keepdim=True)).flatten(2) @ torch.randn(takes, body[0, 0].numel(), body[0, 0].numel())
-    error = steady + 0.45 * _wander(body.shape, 6) + 0.15 * torch.randn_like(body) + moving.view_as(body).tanh() * 0.8
-    return torch.cat((flat, depth), -1) + error * _BIAS_M * _DEPTH_WORSE * severity
+    steady[:, :, joints("elbow", "foot_index"), 1:2] += _uniform(0, 2, takes)  # they droop
+    error = steady + 0.5 * _wander(body.shape, 6) + 0.15 * torch.randn_like(body) + 0.8 * following
+    return torch.cat((body[..., :2], depth), -1) + error * _BIAS_M * _DEPTH_WORSE * severity
 
 
 def _hide(world: Tensor, visibility: Tensor, yaw: Tensor, needs_legs: Tensor) -> tuple[Tensor, Tensor]:
@@ -87,11 +93,16 @@ def _hide(world: Tensor, visibility: Tensor, yaw: Tensor, needs_legs: Tensor) ->
             guess[..., :2] += (near - guess[..., :2]) * far * _uniform(0, 1, takes) * (1 - sight) ** 2
             world[:, :, limb] = torch.where(hidden, guess, world[:, :, limb])
             visibility[:, :, limb] *= torch.where(hidden, sight, 1)
-    cropped = _chance(0.25, takes) & ~needs_legs.view(-1, 1, 1, 1)
+    # Legs that are out of the picture are made up: here they are another take's, and they stray.
+    cropped = _chance(0.35, takes) & ~needs_legs.view(-1, 1, 1, 1)
+    made_up = cropped & _chance(0.5, takes)
     for parts, outside in ((("knee",), cropped), (("ankle", "foot_index"), cropped | _chance(0.06, takes))):
         chosen = joints(*parts)
-        world[:, :, chosen] += outside * _wander((takes, steps, len(chosen), 3), 15) * 0.08
-        visibility[:, :, chosen] *= torch.where(outside, _uniform(0, 0.55, takes) ** 2, 1)
+        stray = outside * _wander((takes, steps, len(chosen), 3), 10) * 0.08
+        world[:, :, chosen] = torch.where(made_up, world[:, :, chosen].roll(1, 0), world[:, :, chosen]) + stray
+        sight = (torch.rand(takes, 1, len(chosen), 1) * torch.where(made_up, 0.5, 0.85)) ** 2
+        visibility[:, :, chosen] *= torch.where(outside, sight, 1)
+    visibility[:, :, _HIPS] *= torch.where(made_up, _uniform(0.3, 1, takes), 1)
     swapped = _chance(0.08, takes) & (_wander((takes, steps, 1, 1), 4) > 1.2) & (yaw.abs() > 60).view(-1, 1, 1, 1)
     legs = joints("knee", "ankle", "foot_index")
     world[:, :, legs] = torch.where(swapped, world[:, :, [_OTHER_SIDE[joint] for joint in legs]], world[:, :, legs])

@@ -18,8 +18,8 @@ LOOK_BACK_STEPS = 3
 _FORGET_AFTER_S = 1.0
 _SURE, _SURE_STEPS = 0.9, 8
 _RULED_OUT = 0.01
-# The least that a whole recording must show: about this long a time of certainty.
-_EVIDENCE_S = 0.3
+# A whole recording must show a moment of certainty, and a long one more than a moment.
+_LEAST_EVIDENCE_S, _EVIDENCE_SHARE, _AMPLE_EVIDENCE_S = 0.3, 0.06, 10.0
 
 # One camera may take these for each other, above all when they are done poorly.
 _ALIKE = (
@@ -95,7 +95,8 @@ def recognise(recording: Recording, network: InferenceSession | None = None) -> 
     gauge, recogniser = Gauge(), Recogniser(network=network)
     steps = [chances for pose in recording for chances in recogniser.steps(gauge.read(pose).pose)]
     evidence_s = np.square(steps).sum(axis=0) * STEP_S
-    return recogniser.exercises[int(evidence_s.argmax())] if evidence_s.max() >= _EVIDENCE_S else None
+    needed_s = np.clip(_EVIDENCE_SHARE * len(steps) * STEP_S, _LEAST_EVIDENCE_S, _AMPLE_EVIDENCE_S)
+    return recogniser.exercises[int(evidence_s.argmax())] if evidence_s.max() >= needed_s else None
 
 
 def landmarks(pose: Pose) -> Floats:
