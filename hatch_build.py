@@ -7,7 +7,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-DATA = ("models/*.onnx", "models/*.json", "models/*.md", "exercises/**/*", "assets/**/*")
+DATA = ("models/*.onnx", "models/*.json", "models/**/*.md", "models/*.txt", "exercises/**/*", "assets/**/*")
 
 
 class PoseNetworks(BuildHookInterface):

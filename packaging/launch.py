@@ -1,0 +1,5 @@
+"""Where the frozen app starts."""
+
+from kinecoach.cli.main import main
+
+main()
