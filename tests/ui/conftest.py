@@ -3,10 +3,16 @@ import time
 from contextlib import closing
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
-from kinecoach.exercise.programme import Patient
+from kinecoach.exercise.documents import save_document
+from kinecoach.exercise.library import built_in
+from kinecoach.exercise.programme import Patient, Programme
 from kinecoach.figure.drawing import draw
 from kinecoach.ui import capture
+from kinecoach.ui.big_text import BigText
 from kinecoach.ui.services import Services
 from kinecoach.ui.window import MainWindow
 from kinecoach.vision import devices
@@ -15,6 +21,7 @@ from kinecoach.vision.live import LiveSource, SourceState
 
 # Tests must not hold the developer's screen awake.
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
+PATIENCE_MS = 180_000  # only a failing test waits this long, however busy the machine
 
 
 class HeardVoice:
@@ -22,8 +29,8 @@ class HeardVoice:
 
     speaking, voices = False, ()
 
-    def __init__(self):
-        self.said, self.notices, self.settings, self.forgotten = [], [], None, False
+    def __init__(self, _cache=None, settings=None):
+        self.said, self.notices, self.settings, self.forgotten = [], [], settings, False
 
     def say(self, speech):
         self.said.append(speech.text)
@@ -45,6 +52,11 @@ class HeardVoice:
 
 
 @pytest.fixture
+def quiet_voice(monkeypatch):
+    monkeypatch.setattr("kinecoach.ui.services.Voice", HeardVoice)
+
+
+@pytest.fixture
 def cameras(monkeypatch):
     """The cameras that are plugged in: none of the developer's own."""
     plugged_in = []
@@ -53,13 +65,12 @@ def cameras(monkeypatch):
 
 
 @pytest.fixture
-def open_window(qtbot, cameras):
+def open_window(qtbot, cameras, quiet_voice):
     """Makes the real window, on the test's data folder unless given another."""
     windows = []
 
     def open_(folder=None, source=None, size=(1366, 768)):
         services = Services(source, folder=folder)
-        services.voice = HeardVoice()
         windows.append(window := MainWindow(services))
         window.resize(*size)
         with qtbot.waitActive(window):
@@ -83,6 +94,67 @@ def patient_window(open_window):
     window.services.change_settings(welcomed=True)
     window.patient.show_page("home")
     return window
+
+
+@pytest.fixture
+def prescribe(patient_window, tmp_path):
+    """Gives the window's patient a programme of these prescriptions, by its file."""
+
+    def prescribe_(*prescriptions, **details):
+        exercises = [built_in(name) for name in dict.fromkeys(each.exercise for each in prescriptions)]
+        details = {"name": "Week one", "patient": patient_window.patient.person.patient} | details
+        path = tmp_path / "prescribed.kcprogramme"
+        save_document(Programme(prescriptions=prescriptions, exercises=exercises, **details), path)
+        patient_window.open_file(path)
+        return path
+
+    return prescribe_
+
+
+@pytest.fixture
+def press():
+    """Clicks the visible button that has these words."""
+
+    def press_(holder, text):
+        QApplication.processEvents()
+        buttons = holder.findChildren(QAbstractButton)
+        named = [each for each in buttons if each.isVisible() and text in (each.text(), each.accessibleName())]
+        QTest.mouseClick(named[0], Qt.MouseButton.LeftButton)
+
+    return press_
+
+
+@pytest.fixture
+def words():
+    """Everything that is written on a screen."""
+
+    def words_(holder):
+        QApplication.processEvents()
+        written = (each for kind in (QLabel, QAbstractButton, BigText) for each in holder.findChildren(kind))
+        return "\n".join(each.text() for each in written if each.isVisible())
+
+    return words_
+
+
+@pytest.fixture
+def reach(qtbot):
+    """Waits until a live screen is at one of these stages."""
+    return lambda live, *stages: qtbot.waitUntil(lambda: live.view.stage in stages, timeout=PATIENCE_MS)
+
+
+@pytest.fixture
+def begin_session(patient_window, press, reach):
+    """Presses Start, and answers the questions before a session."""
+
+    def begin(button="Start"):
+        press(patient_window, button)
+        live = patient_window.patient.live
+        press(live, "No, none of these")
+        reach(live, "pain")
+        press(live, "2")
+        return live
+
+    return begin
 
 
 class DrawnPatient(LiveSource):

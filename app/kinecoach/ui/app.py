@@ -21,6 +21,7 @@ from kinecoach.ui.mishaps import Mishaps
 from kinecoach.ui.patient import sessions
 from kinecoach.ui.services import Services
 from kinecoach.ui.window import MainWindow
+from kinecoach.vision.video import SUFFIXES, Video
 from kinecoach.wording import _
 
 
@@ -52,6 +53,9 @@ def run(
     save: bool = False,
 ) -> int:
     """Show the window until it is closed, and return the exit status."""
+    if source and Path(source).suffix.lower() in SUFFIXES:
+        with Video(Path(source)):  # a bad one is refused here, in one line
+            pass
     app = application()
     with ExitStack() as stack:
         # The demo leaves a patient's records alone, and so may run beside their window.
@@ -71,7 +75,7 @@ def run(
         instance.called.connect(window.come_forward)
         if isinstance(app, _Application):
             app.file_opened.connect(window.open_file)
-        window.show()
+        window.showMaximized()
         QTimer.singleShot(0, window, lambda: _begin(window, exercise, open_file, demo, save))
         for stop in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, stop, signal.signal(stop, lambda *_details: window.close()))
@@ -82,7 +86,7 @@ def _begin(window: MainWindow, exercise: Exercise | None, file: Path | None, dem
     if demo:
         sessions.watch_demo(window.patient, save=save)
     elif exercise:
-        sessions.practise(window.patient, exercise, at_once=True)
+        sessions.practise(window.patient, exercise)
     elif file:
         window.open_file(file)
     elif window.services.plays_video:

@@ -49,6 +49,7 @@ class ProgressCharts(QWidget):
         self.plot.plotItem.layout.addItem(self._legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
         self._legend.setEnabled(False)
         card = Card(stretched(row(self.summary, self.subject), 1), self.plot)
+        stretched(card.body, 0, 1)
         self.setLayout(stretched(column(row(self.tabs, None, self.period), card), 0, 1))
         self.tabs.currentChanged.connect(self._change_chart)
         theme.changed.connect(self._change_chart)

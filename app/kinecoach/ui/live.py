@@ -202,7 +202,7 @@ class LiveScreen(QWidget):
         self.command("stop")
 
     def _show_notice(self, text: str) -> None:
-        tell(self, text, "warning")
+        tell(self, text)
 
     def _change_source(self) -> None:
         if self.runner:
@@ -213,6 +213,6 @@ class LiveScreen(QWidget):
 def _caption(view: View) -> tuple[str, str, str | None]:
     """Its words, colour and ground. A question is on the screen in full, which leaves room to say how to answer."""
     written = " ".join((view.title, *view.lines, *(choice.label for choice in view.choices)))
-    if view.stage not in _UNDER_WAY and view.caption in written:
+    if view.stage not in _UNDER_WAY and view.choices and view.caption in written:
         return _("When your answer is marked, wave a raised hand or press the space bar."), "muted", None
     return view.caption, *_CAPTION_COLOURS.get(view.caption_kind if view.caption else "", ("text", "surface"))

@@ -1,6 +1,8 @@
 """Feeds a session with poses, time and commands, and passes on what it says and what it wants stored."""
 
+import sys
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -32,6 +34,7 @@ class Runner(QObject):
         self.session, self._services, self._keep = session, services, keep
         self._clock, self._awake = SessionClock(), ExitStack()
         self._capture: Capture | None = None
+        self._writer = ThreadPoolExecutor(1, "records")  # a slow disk must not stall the picture
         self._lull = QTimer(self, singleShot=True)
         self._lull.timeout.connect(self._tick)
         session.words_per_minute = services.settings.words_per_minute
@@ -39,7 +42,7 @@ class Runner(QObject):
 
     def watch(self, source: LiveSource | str | None) -> None:
         """Start on a camera or video, or change to another."""
-        self.stop()
+        self._let_go()
         self._capture = Capture(source, self._services.pose_model)
         self._capture.tracked.connect(self._push)
         self._capture.trouble.connect(self.camera_trouble)
@@ -53,6 +56,11 @@ class Runner(QObject):
         self._take(self.session.command(key))
 
     def stop(self) -> None:
+        """Returns once every result has been kept."""
+        self._let_go()
+        self._writer.shutdown()
+
+    def _let_go(self) -> None:
         self._lull.stop()
         self._awake.close()
         if self._capture:
@@ -73,7 +81,12 @@ class Runner(QObject):
         for speech in step.speech:
             self._services.voice.say(speech)
         if self._keep and step.results:
-            self._keep(step.results)
+            self._writer.submit(self._keep, step.results).add_done_callback(_report_failure)
         if notice := self._services.voice.take_notice():
             self.notice.emit(notice)
         self.stepped.emit(step.view, sighting)
+
+
+def _report_failure(saving: Future[object]) -> None:
+    if error := saving.exception():
+        sys.excepthook(type(error), error, error.__traceback__)

@@ -159,6 +159,8 @@ def panel(layout: QLayout) -> QWidget:
 def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     """Fields beside their labels, which also become their accessible names."""
     layout = QFormLayout()
+    layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     layout.setHorizontalSpacing(theme.px(1.2))
     layout.setVerticalSpacing(theme.px(0.6))
     for name, field in fields:

@@ -36,7 +36,7 @@ class MainWindow(QWidget):
         layout = column(self._header, self.banner, self._sides, gap=0)
         layout.setMenuBar(self._menus)
         self.setLayout(layout)
-        self.resize(self.screen().availableSize().boundedTo(self.screen().size() * 0.92))
+        self.resize(self.screen().availableSize())
         self.patient.live_changed.connect(self._clear_the_stage)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_colours)
         self._notices = QTimer(self, interval=_NOTICES_MS)

@@ -10,6 +10,7 @@ from kinecoach.ui import dialogs
 from kinecoach.ui.patient import sessions
 from kinecoach.ui.task import run_task
 from kinecoach.ui.widgets import tell
+from kinecoach.vision.video import SUFFIXES, Video
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
@@ -25,8 +26,6 @@ def choose_programme(side: "PatientSide") -> None:
 
 def open_file(side: "PatientSide", path: Path) -> None:
     """A programme, an exercise to practise, or a video to be coached from."""
-    from kinecoach.vision.video import SUFFIXES, Video
-
     if path.suffix.lower() in SUFFIXES:
         with Video(path):
             side.services.source = str(path)

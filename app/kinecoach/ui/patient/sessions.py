@@ -35,9 +35,9 @@ def resume(side: "PatientSide") -> None:
         side.refresh()
 
 
-def practise(side: "PatientSide", exercise: Exercise, working: Side | None = None, *, at_once: bool = False) -> None:
+def practise(side: "PatientSide", exercise: Exercise, working: Side | None = None) -> None:
     side.page_name, side.practised = "practise", exercise.id
-    at_once = at_once or side.services.plays_video  # a video does not wait for instructions
+    at_once = side.services.plays_video  # a video does not wait for instructions
     session = kinds.practice_session(
         exercise, working, limits=limits(side), at_once=at_once, pain_limit=_pain_limit(side)
     )

@@ -1,7 +1,6 @@
 """The patient's side of the window: its pages, and the session that takes their place."""
 
 from collections.abc import Callable
-from datetime import date
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -53,7 +52,7 @@ class PatientSide(QStackedWidget):
         self.page: QWidget | None = None
         self.waiting_programme: Programme | None = None  # opened before anyone had given their name
         self.practised = "sit-to-stand"  # where Practise opens
-        self.page_name, self._drawn_on = "home", date.today()
+        self.page_name, self._drawn_on = "home", services.store.today()
         names = (_("Today"), _("Practise"), _("Tests"), _("Progress"), _("Settings"))
         self._tabs = {
             name: Button(text, partial(self.show_page, name), "tab") for name, text in zip(_PAGES, names, strict=False)
@@ -94,7 +93,7 @@ class PatientSide(QStackedWidget):
         if name not in _OPEN_TO_GUESTS and not (self.services.person and self.services.settings.welcomed):
             name = "welcome"
         earlier, self.page = self.page, _PAGES[name](self)
-        self.page_name, self._drawn_on = name, date.today()
+        self.page_name, self._drawn_on = name, self.services.store.today()
         self.addWidget(self.page)
         self.setCurrentWidget(self.page)
         self.page.setFocus()
@@ -109,7 +108,7 @@ class PatientSide(QStackedWidget):
         self.show_page("home" if self.page_name == "welcome" else self.page_name)
 
     def follow_the_date(self) -> None:
-        if self.page_name == "home" and not self.is_live and self._drawn_on != date.today():
+        if self.page_name == "home" and not self.is_live and self._drawn_on != self.services.store.today():
             self.refresh()
 
     def choose_person(self, person_id: str | None) -> None:

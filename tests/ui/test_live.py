@@ -1,0 +1,124 @@
+import time
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent
+from PySide6.QtWidgets import QApplication
+
+from kinecoach.exercise.library import built_in
+from kinecoach.exercise.programme import Prescription
+from kinecoach.figure.acting import Performance
+from kinecoach.figure.drawing import frames
+from kinecoach.figure.script import Rep, Wait
+from kinecoach.ui import clock
+from kinecoach.ui.patient import sessions
+from kinecoach.vision.video import VideoWriter
+
+ARM = built_in("shoulder-abduction")
+Key = Qt.Key
+
+
+@pytest.fixture
+def live(patient_window, prescribe, act, begin_session, reach):
+    """A set that has just begun, with the patient standing still."""
+    prescribe(Prescription(exercise=ARM.id, side="left", sets=1, repetitions=5))
+    act(patient_window.patient.live, {(ARM.id, "left"): Performance(ARM, [Wait(0.1)], side="left")})
+    live = begin_session()
+    live.command("press")
+    reach(live, "exercise")
+    return live
+
+
+@pytest.mark.parametrize("key", [Key.Key_Space, Key.Key_PageDown])
+def test_the_space_bar_and_a_clicker_pause_and_go_on(qtbot, live, key):
+    assert live.hasFocus()
+    qtbot.keyClick(live, key)
+    assert live.view.stage == "paused"
+    QApplication.sendEvent(live, QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier, "", True))
+    assert live.view.stage == "paused"
+    qtbot.keyClick(live, key)
+    assert live.view.stage != "paused"
+
+
+def test_a_clicker_reaches_stop_it_hurts_and_high_pain_ends_the_session(qtbot, live, patient_window, press, words):
+    qtbot.keyClick(live, Key.Key_PageUp)
+    assert live.view.stage == "pain"
+    qtbot.keyClick(live, Key.Key_Left)
+    assert live.choices.buttons["10"].property("highlighted")
+    qtbot.keyClick(live, Key.Key_Return)
+    assert "therapist" in words(live)
+    qtbot.keyClick(live, Key.Key_Return)
+    assert "Speak to your therapist" in words(patient_window)
+    (session,) = patient_window.services.store.sessions(patient_window.patient.person.id)
+    assert (session.ending, session.pain_during) == ("pain", 10)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (3840, 2160)])
+def test_the_count_and_a_cue_can_be_read_at_three_metres(live, patient_window, size):
+    live.stop()
+    patient_window.banner.hide()
+    patient_window.resize(*size)
+    live.caption.show_text("Go lower", "text", "surface")
+    QApplication.processEvents()
+    assert patient_window.size().toTuple() == size
+    for text in (live.figure, live.caption):
+        assert QFontMetrics(text.fitted()[0]).capHeight() >= 0.1 * size[1]
+
+
+def test_sleep_pauses_a_set(live, reach, monkeypatch):
+    wall = time.time
+    monkeypatch.setattr(clock.time, "time", lambda: wall() + 120)
+    reach(live, "paused")
+
+
+def test_a_clock_put_back_changes_nothing(monkeypatch):
+    session_clock, wall = clock.SessionClock(), time.time
+    first = session_clock.at_frame(5)
+    monkeypatch.setattr(clock.time, "time", lambda: wall() - 3600)
+    assert session_clock.at_frame(5.5) - first == pytest.approx(0.5)
+
+
+def test_time_rises_across_a_change_of_camera():
+    session_clock = clock.SessionClock()
+    times = [session_clock.at_frame(frame_s) for frame_s in (7, 8, 0, 1)]
+    assert times == pytest.approx([7, 8, 8.001, 9.001])
+
+
+def test_speech_trouble_is_said_and_the_captions_carry_on(qtbot, live, patient_window):
+    patient_window.services.voice.notices.append("No sound device was found.")
+    qtbot.waitUntil(lambda: "No sound device" in patient_window.banner.label.text(), timeout=60_000)
+    qtbot.keyClick(live, Key.Key_Space)
+    assert live.question.text() == "Paused"
+
+
+def test_a_file_opened_mid_session_waits(live, patient_window, tmp_path):
+    patient_window.open_file(tmp_path / "prescribed.kcprogramme")
+    assert "Finish this session first" in patient_window.banner.label.text()
+    assert patient_window.patient.is_live
+
+
+def test_skeleton_only_hides_the_person_and_the_mirror_can_be_turned_off(live, patient_window):
+    live.stop()
+    pictures = {}
+    for name, mirror, skeleton_only in (("mirrored", True, False), ("plain", False, False), ("bare", True, True)):
+        patient_window.services.change_settings(mirror=mirror, skeleton_only=skeleton_only)
+        pictures[name] = live.camera.draw((320, 240)).astype(int)
+    assert (
+        abs(pictures["mirrored"] - pictures["plain"][:, ::-1]).mean()
+        < abs(pictures["mirrored"] - pictures["plain"]).mean() / 2
+    )
+    assert pictures["bare"][:, :40].std(axis=(0, 1)).max() == 0 < pictures["mirrored"][:, :40].std(axis=(0, 1)).max()
+
+
+def test_a_video_is_coached_at_once_and_kept_out_of_the_records(patient_window, tmp_path, reach, words):
+    path, performance = tmp_path / "arm.mp4", Performance(ARM, [Wait(0.3), Rep()])
+    with VideoWriter(path, (640, 480), 15) as video:
+        for frame in frames(performance, 15):
+            video.write(frame)
+    patient_window.open_file(path)
+    sessions.practise(patient_window.patient, ARM)
+    live = patient_window.patient.live
+    assert live.view.stage == "exercise"
+    reach(live, "summary")
+    assert "The video has ended" in words(live)
+    assert patient_window.services.store.sessions(patient_window.patient.person.id) == []
