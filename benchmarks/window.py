@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from functools import partial
+from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -159,6 +160,8 @@ def _fill(folder: Path, days: int) -> None:
 @contextmanager
 def _window(folder: Path, days: int) -> Iterator[MainWindow]:
     _apart(_fill, folder, days)
+    # The speech process must start as it does from `python -m kinecoach`, without importing this file.
+    sys.modules["__main__"].__spec__ = find_spec("kinecoach.__main__")
     application()
     with closing(Services(folder=folder)) as services:
         window = MainWindow(services)
@@ -177,13 +180,12 @@ def _practise(window: MainWindow, source: LiveSource) -> QEventLoop:
 
 
 def _time(name: str, action: Callable[[], object]) -> None:
-    wall_s, cpu_s = time.perf_counter(), time.thread_time()
+    began = (time.perf_counter(), time.thread_time())
     action()
     for _pass in range(3):  # layout, then painting
         application().processEvents()
-    print(
-        f"{name:20} {(time.perf_counter() - wall_s) * 1000:4.0f} ms ({(time.thread_time() - cpu_s) * 1000:.0f} ms of CPU)"
-    )
+    wall_ms, cpu_ms = np.subtract((time.perf_counter(), time.thread_time()), began) * 1000
+    print(f"{name:20} {wall_ms:4.0f} ms ({cpu_ms:.0f} ms of CPU)")
 
 
 def _resident_mb() -> float:

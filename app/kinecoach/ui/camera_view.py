@@ -38,7 +38,7 @@ class CameraView(PictureView):
         """A session's view adds its smoothed pose, its deviations, and the joints that it asks to see."""
         self._seen, self._captured_at = (sighting, view or View("watching")), sighting.captured_at
         if self.trouble.isHidden():
-            self.update()
+            self.repaint()  # now, and not together with the slower things beside it
 
     def show_trouble(self, text: str) -> None:
         """Covers the picture, so that an old one is never taken for live."""

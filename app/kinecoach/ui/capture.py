@@ -17,7 +17,7 @@ from kinecoach.wording import _
 
 _WAIT_S = 0.1
 # The interface may fall this many frames behind. After that the source drops them, so a slow laptop never lags.
-_BACKLOG = 3
+_BACKLOG = 2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
