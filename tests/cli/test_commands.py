@@ -164,7 +164,7 @@ def test_the_overlay_is_the_same_video_with_a_skeleton(run, video, tmp_path):
     assert run("assess", "--exercise", "squat", video, "--overlay", "out.mp4").status == 0
     with Video(video) as source, Video(tmp_path / "out.mp4") as written:
         for before, after in zip(source, written, strict=True):
-            changed = np.abs(before.picture.astype(int) - after.picture)[60:-60].max(axis=2) > 60
+            changed = np.abs(before.picture.astype(int) - after.picture)[110:-40].max(axis=2) > 60
             assert 0.003 < changed.mean() < 0.1
 
 

@@ -39,10 +39,12 @@ def test_the_pose_model_finds_the_angles_that_were_drawn(exercise_id, side, yaw_
 
 
 @pytest.mark.parametrize("exercise_id", built_in_ids())
-def test_every_exercise_has_two_different_pictures(exercise_id):
-    start, peak = illustrations(built_in(exercise_id), size=(200, 160))
-    assert start.shape == (160, 200, 3)
-    assert (start != peak).any(axis=2).sum() > 100
+def test_every_exercise_has_two_different_pictures_on_every_side(exercise_id):
+    exercise = built_in(exercise_id)
+    for side in (*exercise.sides, "both"):
+        start, peak = illustrations(exercise, side, size=(200, 160))
+        assert start.shape == (160, 200, 3)
+        assert (start != peak).any(axis=2).sum() > 100
 
 
 def test_the_demonstration_follows_the_prescription_and_loops():

@@ -6,10 +6,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from kinecoach.body.pose import Pose
 from kinecoach.body.recording import Recording
 from kinecoach.cli.inputs import is_pose_file
 from kinecoach.cli.terminal import progress_bar
 from kinecoach.engine.coach import Coach
+from kinecoach.engine.events import Cue, Score
 from kinecoach.exercise.format import Exercise
 from kinecoach.exercise.goal import Goal
 from kinecoach.figure.overlay import backdrop, overlay
@@ -39,41 +41,44 @@ def write_overlay(source: Path, recording: Recording, exercise: Exercise | None,
 def _annotate(
     frames: Iterator[Frame], poses: Recording, exercise: Exercise | None, goal: Goal, writer: VideoWriter, title: str
 ) -> None:
-    coach = Coach(exercise, goal) if exercise else None
-    score, caption, caption_until_s = "-", "", 0.0
+    commentary = _Commentary(exercise, goal) if exercise else None
     with progress_bar(title) as progress:
         for done, (frame, pose) in enumerate(zip(frames, poses, strict=False), start=1):
-            if coach and exercise:
-                update = coach.push(pose)
-                for repetition in update.repetitions:
-                    score = f"{repetition.score.total:.0f}" if repetition.score else "-"
-                if said := [cue.text for cue in update.cues if cue.kind != "count"]:
-                    caption, caption_until_s = said[-1], frame.time_s + _CAPTION_S
-                picture = overlay(frame.picture, update.pose, update.deviations)
-                heading = (
-                    _("{name}: {held:.0f} s, score {score}")
-                    if exercise.kind == "hold"
-                    else _("{name}: {count}, score {score}")
-                )
-                _band(
-                    picture,
-                    heading.format(name=exercise.name, count=update.count, held=update.held_s, score=score),
-                    True,
-                )
-                if frame.time_s < caption_until_s:
-                    _band(picture, caption, False)
-            else:
-                picture = overlay(frame.picture, pose)
+            picture = commentary.draw(frame.picture, pose) if commentary else overlay(frame.picture, pose)
             writer.write(Frame(frame.time_s, picture))
             if progress:
                 progress(done, len(poses))
 
 
-def _band(picture: Picture, text: str, top: bool) -> None:
+class _Commentary:
+    def __init__(self, exercise: Exercise, goal: Goal) -> None:
+        self._exercise, self._coach = exercise, Coach(exercise, goal)
+        self._score: Score | None = None
+        self._cue: Cue | None = None
+
+    def draw(self, picture: Picture, pose: Pose) -> Picture:
+        update = self._coach.push(pose)
+        self._score = update.repetitions[-1].score if update.repetitions else self._score
+        self._cue = next((cue for cue in reversed(update.cues) if cue.kind != "count"), self._cue)
+        drawn = overlay(picture, update.pose, update.deviations)
+        progress = _("Held {seconds:.0f} s") if self._exercise.kind == "hold" else _("Count {count}")
+        _label(drawn, self._exercise.name, 0)
+        _label(drawn, progress.format(seconds=update.held_s, count=update.count), 1)
+        if self._score:
+            _label(drawn, _("Score {score:.0f}").format(score=self._score.total), 2)
+        if self._cue and pose.time < self._cue.time + _CAPTION_S:
+            _label(drawn, self._cue.text, -1)
+        return drawn
+
+
+def _label(picture: Picture, text: str, line: int) -> None:
+    """At the left edge, out of the person's way. Line -1 is the bottom one."""
     width, height = size_of(picture)
-    band_px = max(min(width, height) // 11, 1)
-    band = picture[:band_px] if top else picture[-band_px:]
-    np.floor_divide(band, 4, out=band)
+    line_px = max(min(width, height) // 14, 1)
     (text_width, text_height), _baseline = cv2.getTextSize(text, _FONT, 1, 1)
-    scale = min(0.45 * band_px / max(text_height, 1), (width - band_px) / max(text_width, 1))
-    cv2.putText(band, text, (band_px // 2, band_px * 7 // 10), _FONT, scale, (255, 255, 255), 1, cv2.LINE_AA)
+    scale = min(0.55 * line_px / max(text_height, 1), (width - line_px) / max(text_width, 1))
+    (text_width, _height), _baseline = cv2.getTextSize(text, _FONT, scale, 1)
+    panel = picture[line * line_px :][:line_px, : text_width + line_px]
+    panel //= 4
+    origin = (line_px // 2, line * line_px % height + line_px * 7 // 10)
+    cv2.putText(picture, text, origin, _FONT, scale, (255, 255, 255), 1, cv2.LINE_AA)

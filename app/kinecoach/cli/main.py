@@ -3,6 +3,7 @@
 import io
 import multiprocessing
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import typer
@@ -12,7 +13,7 @@ from kinecoach.cli.terminal import complain
 from kinecoach.errors import InputError
 from kinecoach.wording import _
 
-COMMANDS = {
+COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "demo": (launch.demo, _("Coach a drawn patient, through the real pose model and engine.")),
     "exercises": (movement.exercises, _("List the built-in exercises.")),
     "assess": (movement.assess, _("Count and score the repetitions in videos or pose recordings.")),

@@ -1,20 +1,24 @@
 """Assessing one recording, and printing what came of it."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from math import isfinite
 from typing import Any
 
 import typer
 
+from kinecoach.body.pose import Pose
 from kinecoach.body.recording import Recording
-from kinecoach.cli.terminal import complain
+from kinecoach.cli.terminal import complain, progress_bar
 from kinecoach.engine.assessment import Assessment, assess
 from kinecoach.engine.events import Repetition
 from kinecoach.errors import InputError
 from kinecoach.exercise.format import Exercise
 from kinecoach.exercise.goal import Goal
 from kinecoach.exercise.library import built_in
+
+_FRAMES_A_STEP = 1000
 
 
 def assess_recording(recording: Recording, exercise: Exercise | None, goal: Goal) -> Assessment | None:
@@ -25,7 +29,15 @@ def assess_recording(recording: Recording, exercise: Exercise | None, goal: Goal
         if (recognised := recognise(recording)) is None:
             return None
         exercise = built_in(recognised)
-    return assess(recording, exercise, goal)
+    return assess(_with_progress(recording, exercise.name), exercise, goal)
+
+
+def _with_progress(recording: Recording, title: str) -> Iterator[Pose]:
+    with progress_bar(title) as progress:
+        for done, pose in enumerate(recording, start=1):
+            if progress and not done % _FRAMES_A_STEP:
+                progress(done, len(recording))
+            yield pose
 
 
 def print_result(name: str, assessment: Assessment | None, as_json: bool) -> None:

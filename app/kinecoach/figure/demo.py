@@ -18,6 +18,7 @@ _SIZE = (960, 720)
 _LIVE_FPS = 30
 _HEADLESS_FPS = 15  # what a webcam gives in a dim room, and half the wait
 _REST_S = 1.4  # time to hear the cue
+_LINGER_S = 1.0  # time to see the colour and the arrow
 # The mistake made in each repetition, if any.
 _SETS = {
     "shoulder-abduction": (None, None, "Too low", None, "Leaning sideways", None),
@@ -29,7 +30,11 @@ def demo_performances() -> list[Performance]:
     return [
         Performance(
             built_in(exercise_id),
-            [Wait(1.5), *(Rep(mistake=mistake, rest_s=_REST_S) for mistake in mistakes), Wait(1)],
+            [
+                Wait(1.5),
+                *(Rep(mistake=each, hold_s=_LINGER_S if each else None, rest_s=_REST_S) for each in mistakes),
+                Wait(1),
+            ],
             size=_SIZE,
         )
         for exercise_id, mistakes in _SETS.items()

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-import numpy as np
-
 from kinecoach.figure.acting import Performance
 from kinecoach.figure.person import draw_person
 from kinecoach.figure.scenery import Theme, draw_scenery

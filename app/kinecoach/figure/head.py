@@ -51,4 +51,4 @@ def _hair(axes: Array, pole: tuple[float, float, float]) -> Array:
     aside = unit(np.cross(towards, top))
     rims = np.cross(aside, towards), np.cross(top, aside)
     arcs = [np.outer(np.sin(_HALF_TURN), aside) + np.outer(np.cos(_HALF_TURN), rim) for rim in rims]
-    return np.concatenate([arcs[0], arcs[1][::-1]]) * _SKULL_SIZE * 1.13
+    return np.asarray(np.concatenate([arcs[0], arcs[1][::-1]]) * _SKULL_SIZE * 1.13)

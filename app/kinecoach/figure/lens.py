@@ -50,7 +50,7 @@ class Lens:
     def pose(self, time_s: float, points: Array) -> Pose:
         """What a perfect pose model would report."""
         image = self.project(points) / self.size
-        inside = (np.abs(image - 0.5) <= 0.5).all(axis=1)
+        inside = np.abs(image - 0.5).max(axis=1) <= 0.5
         if not inside[INDEX["nose"]]:
             return Pose.absent(time_s, self.size)
         return Pose(time_s, points - points[HIPS].mean(axis=0), image, np.where(inside, 1.0, 0.05), self.size)

@@ -5,7 +5,7 @@ from math import cos, pi, sin
 import numpy as np
 
 from kinecoach.body.measures import MEASURES, Angles
-from kinecoach.exercise.format import PEAK_AT, Acting, Mistake
+from kinecoach.exercise.format import PEAK_AT, Acting
 from kinecoach.exercise.reference import Reference
 from kinecoach.figure.script import Rep
 
@@ -21,8 +21,8 @@ class Movement:
     def __init__(self, reference: Reference, rep: Rep) -> None:
         self._reference, self._rep = reference, rep
         mistakes = {mistake.name: mistake for mistake in reference.exercise.mistakes}
-        mistake: Mistake | None = None if rep.mistake is None else mistakes[rep.mistake]
-        self._acting = mistake.acting if mistake else Acting()
+        mistake = None if rep.mistake is None else mistakes[rep.mistake]
+        self._acting = mistake.acting if mistake else Acting(range=1)
         self._mistake_deg = reference.on_side(self._acting.offsets_deg)
         self.offsets_deg = reference.on_side(dict(rep.offsets_deg))
         rushed = mistake.rushed if mistake else None

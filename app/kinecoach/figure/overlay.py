@@ -9,7 +9,7 @@ from kinecoach.body.landmarks import BONES, INDEX
 from kinecoach.body.measures import MEASURES
 from kinecoach.body.pose import Array, Pose
 from kinecoach.engine.events import Deviation
-from kinecoach.figure.lens import SHOULDERS
+from kinecoach.figure.lens import HIPS, SHOULDERS
 from kinecoach.figure.paint import Colour, colour, dot, fill, ring, stroke
 from kinecoach.vision.frame import Picture, size_of
 
@@ -32,7 +32,7 @@ def backdrop(size: tuple[int, int], dark: bool = True) -> Picture:
 
 def overlay(picture: Picture, pose: Pose, deviations: Sequence[Deviation] = (), mirrored: bool = False) -> Picture:
     """A new picture. The one given, the pose and the arrows are all unmirrored."""
-    drawn = np.asarray(cv2.flip(picture, 1)) if mirrored else picture.copy()
+    drawn = np.asarray(cv2.flip(picture, 1), np.uint8) if mirrored else picture.copy()
     image = np.clip(pose.image, -1, 2)  # the model can put a limb anywhere
     points = (image * (-1, 1) + (1, 0) if mirrored else image) * size_of(picture)
     width_px = max(2.0, min(size_of(picture)) / 110)
@@ -72,7 +72,9 @@ def _draw_bones(picture: Picture, points: Array, pose: Pose, deviations: Sequenc
 def _draw_head(picture: Picture, points: Array, width_px: float) -> None:
     ears = points[_EARS].mean(axis=0)
     centre = ears if np.isfinite(ears).all() else points[INDEX["nose"]]
-    radius_px = 0.72 * float(np.linalg.norm(centre - points[SHOULDERS].mean(axis=0)))
+    neck, hips = points[SHOULDERS].mean(axis=0), points[HIPS].mean(axis=0)
+    # Bending towards the camera shortens the neck in the picture, but not the head.
+    radius_px = float(np.fmax(0.72 * np.linalg.norm(centre - neck), 0.27 * np.linalg.norm(neck - hips)))
     if np.isfinite(radius_px):
         ring(picture, centre, radius_px, _CASING, width_px)
         ring(picture, centre, radius_px, GOOD, width_px * 0.5)

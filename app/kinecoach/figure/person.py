@@ -1,6 +1,6 @@
 """The figure's body and clothes, drawn over its landmarks. Lengths are in metres."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from kinecoach.body.landmarks import NAMES
 from kinecoach.body.measures import LIMB_SIDES
 from kinecoach.body.pose import Array
 from kinecoach.figure.head import SKIN, draw_head
-from kinecoach.figure.paint import colour, shaded
+from kinecoach.figure.paint import Colour, colour, shaded
 from kinecoach.figure.solids import Blob, Brush, disc, unit
 
 Joints = dict[str, Array]
@@ -20,6 +20,8 @@ SHOE, SOLE = colour("#e9765b"), colour("#fafafa")
 # Slices of the trunk: the share of the way from hips to shoulders, then half its width, height and depth.
 _PELVIS = ((0.0, 0.165, 0.1, 0.098), (0.2, 0.145, 0.03, 0.098))
 _CHEST = ((0.1, 0.178, 0.02, 0.112), (0.4, 0.15, 0.05, 0.102), (0.76, 0.165, 0.14, 0.114))
+# Balls that make a shoe: the share of the way from heel to toe, the rise and the radius.
+_SHOE = ((0.02, 0.018, 0.025), (0.33, 0.029, 0.037), (0.93, 0.015, 0.024))
 
 
 def draw_person(brush: Brush, points: Array) -> None:
@@ -63,40 +65,42 @@ def _trunk(joints: Joints, slices: tuple[tuple[float, float, float, float], ...]
 
 def _leg(brush: Brush, joints: Joints, light: float) -> None:
     hip, knee, ankle, heel, toe = (joints[name] for name in ("hip", "knee", "ankle", "heel", "foot_index"))
+    hem = _along(hip, knee, 0.68)
+    shorts: list[Blob] = [(hip, 0.086), (_along(hip, knee, 0.35), 0.083), (hem, disc(knee - hip, 0.073))]
+    bare = [(hem, 0.062), (knee, 0.05), (_along(knee, ankle, 0.3), 0.054), (ankle, 0.029)]
+    _dress(brush, bare, shorts, SHORTS, light, uncovered=knee[2] < hip[2] - 0.2)
     up = unit(ankle - _along(heel, toe, 0.23))
-    calf = (_along(knee, ankle, 0.3), 0.054)
-    brush.solid([(_along(hip, knee, 0.5), 0.069), (knee, 0.05), calf, (ankle, 0.029)], shaded(SKIN, light))
     brush.solid([(heel + up * 0.002, 0.022), (toe + up * 0.002, 0.022)], shaded(SOLE, light))
-    shoe = ((0.02, 0.018, 0.025), (0.33, 0.029, 0.037), (0.93, 0.015, 0.024))
-    brush.solid([(_along(heel, toe, share) + up * rise, size) for share, rise, size in shoe], shaded(SHOE, light))
-    hem = (_along(hip, knee, 0.68), disc(knee - hip, 0.073))
-    brush.solid([(hip, 0.086), (_along(hip, knee, 0.35), 0.083), hem], shaded(SHORTS, light), joined=True)
+    brush.solid([(_along(heel, toe, share) + up * rise, size) for share, rise, size in _SHOE], shaded(SHOE, light))
 
 
 def _arm(brush: Brush, joints: Joints, spine: Array, light: float) -> None:
     shoulder, elbow, wrist = (joints[name] for name in ("shoulder", "elbow", "wrist"))
-    fingers = (joints["index"] + joints["pinky"]) / 2 - wrist
-    thumb = joints["thumb"] - wrist
+    fingers, thumb = (joints["index"] + joints["pinky"]) / 2 - wrist, joints["thumb"] - wrist
     if wrist[1] + 1.7 * fingers[1] > 0:  # the floor bends the hand back
         fingers = unit(spine * (1, 0, 1)) * 0.085
         thumb = fingers / 2
-    skin = shaded(SKIN, light)
-    sleeve = [
-        (_along(shoulder, elbow, 0.02), 0.048),
-        (_along(shoulder, elbow, 0.25), 0.05),
-        (_along(shoulder, elbow, 0.5), disc(elbow - shoulder, 0.049)),
-    ]
-    upper = [(_along(shoulder, elbow, 0.4), 0.043), (elbow, 0.036)]
-    hand = [(wrist, 0.024), (wrist + fingers * 0.8, 0.032), (wrist + fingers * 1.55, 0.021)]
-    arm = [*upper, (_along(elbow, wrist, 0.28), 0.038), *hand]
-    # An arm that points at the camera hides its own sleeve.
-    reaching = elbow[2] < shoulder[2] - 0.17
-    if reaching:
-        brush.solid(sleeve, shaded(SHIRT, light), joined=True)
-    brush.solid([(wrist, 0.02), (wrist + thumb * 1.45, 0.011)], skin)
-    brush.solid(arm, skin)
-    if not reaching:
-        brush.solid(sleeve, shaded(SHIRT, light), joined=True)
+    hem = _along(shoulder, elbow, 0.5)
+    sleeve: list[Blob] = [(shoulder, 0.048), (_along(shoulder, hem, 0.5), 0.05), (hem, disc(elbow - shoulder, 0.049))]
+    forearm = [(elbow, 0.036), (_along(elbow, wrist, 0.28), 0.038), (wrist, 0.024)]
+    forearm += [(wrist + fingers * 0.8, 0.032), (wrist + fingers * 1.55, 0.021)]
+    in_front = wrist[2] < shoulder[2] - 0.05
+    bare = [(hem, 0.042), *forearm[: 1 if in_front else None]]
+    brush.solid([(wrist, 0.02), (wrist + thumb * 1.45, 0.011)], shaded(SKIN, light))
+    _dress(brush, bare, sleeve, SHIRT, light, uncovered=elbow[2] < shoulder[2] - 0.17)
+    if in_front:
+        brush.solid(forearm, shaded(SKIN, light), joined=True)
+
+
+def _dress(
+    brush: Brush, limb: Sequence[Blob], cloth: Sequence[Blob], dye: Colour, light: float, uncovered: bool
+) -> None:
+    """A limb that points at the camera hides its own sleeve."""
+    if not uncovered:
+        brush.solid(limb, shaded(SKIN, light))
+    brush.solid(cloth, shaded(dye, light), joined=True)
+    if uncovered:
+        brush.solid(limb, shaded(SKIN, light))
 
 
 def _light(behind_m: float, furthest_m: float) -> float:

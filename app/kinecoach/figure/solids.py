@@ -41,7 +41,7 @@ class Brush:
 
     def shadow(self, points: Array) -> None:
         """A patch on the floor, under whatever is near it."""
-        low = points[points[:, 1] > -0.25] * (1, 0, 1)
+        low = points[points[:, 1] > points[:, 1].max() - 0.25] * (1, 0, 1)
         least, most = low.min(axis=0), low.max(axis=0)
         outline = self.lens.project(
             (least + most) / 2 + _AROUND[:, [0, 0, 1]] * ((most - least) * 0.5 + (0.13, 0, 0.2))

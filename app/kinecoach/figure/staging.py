@@ -41,7 +41,8 @@ class Stance:
             lying = skeleton(self.angles | {"trunk_lean": -90}, self.yaw_deg)
             world[FACE] = lying[FACE] + (world - lying)[SHOULDERS].mean(axis=0)
         height_m = max(float((world[:, 1] + _CLEARANCE_M).max()), self.seat_m)
-        return world + np.array([self.x_m, -height_m, self.z_m])
+        world += (self.x_m, -height_m, self.z_m)
+        return world
 
     def changed(self, angles: Angles) -> "Stance":
         return replace(self, angles=complete(self.angles | angles))
