@@ -188,14 +188,16 @@ def real_trials(degrees: float, only: str) -> Iterator[Trial]:
         gauge = Gauge()
         poses = [(pose, gauge.read(pose)) for pose in load_recording(CORPUS / take["file"])]
         yaw_deg = float(np.nanmedian([reading.yaw_deg for _pose, reading in poses]))
-        choices = list(plantable(Reference(exercise, shown[0].side), yaw_deg, degrees))
+        reference = Reference(exercise, shown[0].side)
+        choices = list(plantable(reference, yaw_deg, degrees))
         random.Random(take["file"]).shuffle(choices)
         for planted, (start, end, _correct) in zip(choices, take["reps"], strict=False):
             first, last = (start + share * (end - start) for share in _shares(take["file"] + planted.measure))
             faulty = []
             for pose, reading in poses:
                 if share := within(pose.time, first, last):
-                    angles = dict(zip(MEASURES, np.nan_to_num(reading.degrees).tolist(), strict=True))
+                    seen = {name: reading[name] for name in MEASURES if not np.isnan(reading[name])}
+                    angles = reference.angles(PEAK_AT) | seen
                     offsets = {name: offset * share for name, offset in planted.offsets_deg.items()}
                     pose = plant(pose, angles, yaw_deg, offsets)
                 if start - 3 <= pose.time <= end + 3:

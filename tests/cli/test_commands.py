@@ -189,6 +189,14 @@ def test_with_no_display_the_demo_is_printed_and_no_records_are_made(run, no_dis
     assert not list(home.iterdir())
 
 
+def test_a_saved_demo_can_be_exported(run, monkeypatch, tmp_path):
+    monkeypatch.setattr("kinecoach.figure.demo._SETS", {"squat": (None,)})
+    assert run("demo", "--json", "--save").verdicts == ["good"]
+    assert run("export", "--out", "demo.csv").status == 0
+    _heading, row = (tmp_path / "demo.csv").read_text("utf-8-sig").splitlines()
+    assert "Squat" in row
+
+
 def test_with_no_display_a_source_is_not_passed_over_for_the_demo(run, no_display):
     ran = run("--source", "squat.mp4")
     assert (ran.status, ran.out) == (1, "")
