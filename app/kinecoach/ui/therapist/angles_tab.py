@@ -46,11 +46,12 @@ class AnglesTab(QWidget):
     def __init__(self, draft: Draft[Exercise], services: Services) -> None:
         super().__init__()
         self._draft, self._services = draft, services
-        self.measures: Table[str] = Table(_("Measures that matter"), (_("Measures that matter"), 0), ("", 3.6))
+        self.measures: Table[str] = Table(_("Measures that matter"), (_("Measures that matter"), 0), ("", 4.6))
         self.band, self._figure = BandPlot(), DemonstratorView()
         self.add: Choice[str | None] = Choice(_("Add a measure"), action=self._add)
         self._remove = Button(_("Remove"), lambda: draft.at("measures", self._written or "").set(None))
         self._written: str | None = None
+        self._first = {name for name, rule in draft.value.measures.items() if rule.role == "drive"}
         self._rule, self._note = column(), Label(role="muted")
         self._card = Card(self.band, self._rule, self._note)
         self._card.body.setStretch(0, 1)
@@ -63,11 +64,11 @@ class AnglesTab(QWidget):
         fields.Watch(self, draft.at("sides"), lambda _sides: self._figure.play(draft.value, draft.value.sides[0]))
 
     def _show(self, exercise: Exercise) -> None:
-        names = list(exercise.measures)
+        names = sorted(exercise.measures, key=lambda name: name not in self._first)
         judged = {each for name in names for each in sided(name)}
         others = [name for name in measure_names(exercise) if not judged.issuperset(sided(name))]
         self.add.offer([(None, _("Add a measure…")), *((name, measure_title(name)) for name in others)])
-        rows = [(measure_title(name), f"±{rule.tolerance_deg:.0f}°") for name, rule in exercise.measures.items()]
+        rows = [(measure_title(name), f"±{exercise.measures[name].tolerance_deg:.0f}°") for name in names]
         self.measures.offer(names, rows)
 
     def _show_chosen(self) -> None:
@@ -111,7 +112,7 @@ class AnglesTab(QWidget):
     def _add(self, name: str | None) -> None:
         if name:
             self._draft.at("measures", name).set(Rule())
-            self.measures.selectRow(len(self.measures.items) - 1)
+            self.measures.selectRow(self.measures.items.index(name))
 
 
 def _notes(exercise: Exercise, written: str) -> str:

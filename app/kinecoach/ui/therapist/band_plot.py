@@ -29,12 +29,13 @@ class BandPlot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.plot = Plot(_("The band of this measure over a repetition"))
-        self.plot.setLabel("left", _("Degrees"))
+        self.plot.getAxis("left").tickStrings = lambda values, *_scale: [f"{value:g}°" for value in values]
+        self.plot.getAxis("left").setTickDensity(0.6)
         self.plot.setXRange(0, 1, padding=0)
         self.plot.setMinimumHeight(theme.px(11))
         self.setLayout(column(self.plot))
-        self._middle = pg.PlotCurveItem()
-        self._edges = {direction: pg.PlotCurveItem() for direction in ("more", "less")}
+        self._middle = pg.PlotCurveItem(antialias=True)
+        self._edges = {direction: pg.PlotCurveItem(antialias=True) for direction in ("more", "less")}
         self._fill = pg.FillBetweenItem(*self._edges.values())
         self._top = pg.LinearRegionItem(_EDGES[1:3], movable=False, pen=pg.mkPen(None))
         self.handles = {direction: pg.TargetItem(size=theme.px(1.2), symbol="o") for direction in self._edges}

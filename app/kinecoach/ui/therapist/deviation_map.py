@@ -56,7 +56,7 @@ class DeviationMap(QWidget):
         self._plot.getAxis("left").setWidth(theme.px(13))
         self._plot.getAxis("left").setStyle(hideOverlappingLabels=False)
         self._start_s = 0.0
-        key = _("Blue is too little and orange too much; pale is within the tolerance. Seconds run along the bottom.")
+        key = _("By second. Blue is too little and orange too much; pale is within the tolerance.")
         self.setLayout(column(self._plot, Label(key, "muted"), gap=0.1))
         self._plot.scene().sigMouseClicked.connect(self._point)
 
@@ -71,7 +71,7 @@ class DeviationMap(QWidget):
         self._image.setImage(pixels, autoLevels=False, rect=area)
         self._now.setPen(theme.colours.text, width=2)
         self._plot.setRange(area, padding=0)
-        self._plot.setMinimumHeight(theme.px(1.15 * len(self.severities) + 2))
+        self._plot.setFixedHeight(theme.px(max(1.2 * len(self.severities), 5) + 2))
         self._plot.getAxis("left").setTicks(
             [[(row + 0.5, measure_title(name)) for row, name in enumerate(self.severities)]]
         )

@@ -97,7 +97,8 @@ class Number(QDoubleSpinBox):
         usual: float | None = None,
         action: Callable[[Any], object] | None = None,
     ) -> None:
-        super().__init__(decimals=decimals, suffix=unit, specialValueText=unset)
+        super().__init__(decimals=decimals, suffix=unit)
+        self.setSpecialValueText(unset)
         self._unset, self._usual = unset, low if usual is None else usual
         self._action = action or partial(spot.set, gradually=True)
         self.setRange(low - 10**-decimals if unset else low, high)
@@ -186,9 +187,16 @@ def _mark_membership(button: QAbstractButton, spot: Spot, value: str) -> None:
     button.toggled.connect(store)
 
 
+class _DateEdit(QDateEdit):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
 def day(spot: Spot, text: str, usual: date | None = None) -> QWidget:
     """A date that applies only while its box is ticked."""
-    box, field = QCheckBox(text), QDateEdit(calendarPopup=True, displayFormat="d MMM yyyy", accessibleName=text)
+    box, field = QCheckBox(text), named(_DateEdit(), text)
+    field.setCalendarPopup(True)
+    field.setDisplayFormat("d MMM yyyy")
     field.setDateRange(QDate(1900, 1, 1), QDate(2200, 12, 31))
     field.setMinimumWidth(theme.px(8.6))
 

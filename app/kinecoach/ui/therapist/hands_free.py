@@ -59,9 +59,9 @@ class HandsFree:
             self._enter("recording" if pose.present else "waiting")
         elif self.stage == "recording" and (self._poses or pose.present):
             self._poses.append(pose)
-            first = self._poses[0]
-            self._moved |= self._resting is pose and _distance(pose, first) > _STILL
-            away = not pose.present or _distance(pose, first) < _NEAR_START
+            first, resting = self._poses[0], self._resting or pose
+            self._moved |= _distance(resting, first) > _STILL
+            away = not resting.present or _distance(resting, first) < _NEAR_START
             if (self._moved and away and still_s >= FINISH_S) or pose.time - first.time >= LONGEST_S:
                 self._enter("done")
 

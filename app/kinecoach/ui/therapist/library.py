@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from kinecoach.errors import InputError
 from kinecoach.exercise.documents import load_exercise, save_document
 from kinecoach.exercise.format import Exercise
 from kinecoach.exercise.library import built_in_ids
@@ -75,9 +76,14 @@ class Library(Screen):
         self.opened.emit(Editor(self._services, exercise))
 
     def _choose_files(self) -> None:
+        troubles = []
         for path in dialogs.files_to_open(self, _("Import exercises"), _KINDS):
-            with dialogs.telling_errors(self):
+            try:
                 self.import_file(path)
+            except InputError as error:
+                troubles.append(str(error))
+        if troubles:
+            tell(self, "\n".join(troubles), "danger")
 
     def _export_file(self, exercise: Exercise) -> None:
         if path := dialogs.file_to_save(self, _("Export the exercise"), f"{exercise.name}.json", _KINDS):

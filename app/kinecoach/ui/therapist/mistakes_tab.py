@@ -42,11 +42,12 @@ class MistakesTab(QWidget):
             fill(self._card.body, Label(hint, "muted"), None)
             return
         spot = self._draft.at("mistakes", self.mistakes.position)
+        advice = fields.named(fields.line(spot.at("advice"), _("What to say")), _("Advice"))
         fill(
             self._card.body,
             form(
                 (_("Name"), fields.line(spot.at("name"), letters=fields.NAME_LETTERS)),
-                (_("Advice"), fields.spoken(fields.line(spot.at("advice"), _("What to say")), self._services)),
+                (_("Advice"), fields.spoken(advice, self._services)),
                 (_("Speed"), fields.Pick(spot.at("rushed"), _RUSHED)),
             ),
             fields.tick(spot.at("safety"), _("A matter of safety: say it at once, not as the repetition ends")),

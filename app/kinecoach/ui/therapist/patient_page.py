@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from kinecoach.exercise.programme import Prescription, Programme
@@ -15,6 +16,7 @@ from kinecoach.records.store import Store
 from kinecoach.ui import dialogs
 from kinecoach.ui.charts import ProgressCharts
 from kinecoach.ui.services import Services
+from kinecoach.ui.task import run_task
 from kinecoach.ui.therapist import outputs
 from kinecoach.ui.therapist.builder import Builder
 from kinecoach.ui.therapist.patient_details import PatientDetails
@@ -37,7 +39,10 @@ class PatientPage(Screen):
         self.tabs = Tabs(
             (_("Trends"), ProgressCharts),
             (_("Sessions"), self._sessions_tab),
-            (_("Alerts and changes"), lambda: Table(_("Alerts and changes"), (_("Day"), 8), (_("What happened"), 0))),
+            (
+                _("Alerts and changes"),
+                lambda: Table(_("Alerts and changes"), (_("Day"), 8.4), (_("What happened"), 0), lines=2).for_reading(),
+            ),
             (_("Programme"), ProgrammeTab),
         )
         report = menu_button(
@@ -66,7 +71,7 @@ class PatientPage(Screen):
 
     def refresh(self) -> None:
         if self._id not in {person.id for person in self._store.people()}:
-            self.closed.emit()  # they have deleted their data on the patient's side
+            QTimer.singleShot(0, self, self.leave)  # they have deleted their data on the patient's side
             return
         person = self._person
         case, age = case_of(self._store, person), person.patient.age_on(self._store.today())
@@ -118,20 +123,26 @@ class PatientPage(Screen):
             self.refresh()
 
     def _delete(self) -> None:
-        name = self._person.name
-        question = _("Delete {name}, with their programmes and results? This cannot be undone.").format(name=name)
-        if dialogs.ask(self, question, (_("Delete"), "danger")) == 0:
-            with dialogs.telling_errors(self):
-                self._store.delete_person(self._id)
-                tell(self, _("{name} has been deleted from this computer.").format(name=name))
-                self.closed.emit()
+        person = self._person
+
+        def deleted(_nothing: None) -> None:
+            if person.at_home:
+                self._services.voice.forget()
+            if self._services.settings.person_id == person.id:
+                self._services.choose_person(None)
+            tell(self, _("{name} has been deleted from this computer.").format(name=person.name))
+            self.leave()
+
+        question = _("Delete {name}, with their programmes and results? This cannot be undone.")
+        if dialogs.ask(self, question.format(name=person.name), (_("Delete"), "danger")) == 0:
+            run_task(self, _("Deleting"), lambda _progress: self._store.delete_person(self._id), deleted)
 
 
 class ProgrammeTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         columns = (_("Exercise"), 0), (_("How much"), 0), (_("When"), 0), (_("Range"), 0)
-        self.table: Table[Prescription] = Table(_("The programme"), *columns, lines=2)
+        self.table: Table[Prescription] = Table(_("The programme"), *columns, lines=2).for_reading()
         self._state, self._buttons = Label(role="muted"), row()
         self.setLayout(column(stretched(row(self._state, self._buttons), 1), self.table))
 

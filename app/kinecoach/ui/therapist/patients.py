@@ -13,7 +13,6 @@ from kinecoach.ui import dialogs
 from kinecoach.ui.services import Services
 from kinecoach.ui.task import Progress, run_task
 from kinecoach.ui.therapist.patient_details import PatientDetails
-from kinecoach.ui.therapist.patient_page import PatientPage
 from kinecoach.ui.therapist.screen import Screen
 from kinecoach.ui.therapist.shelf import matches, search_field
 from kinecoach.ui.therapist.table import Marked, Row, Table
@@ -29,11 +28,11 @@ class Patients(Screen):
         self._cases: list[Case] = []
         self.search = search_field(_("Search by name"))
         columns = (
-            (_("Patient"), 15),
-            (_("Born"), 7.5),
+            (_("Patient"), 13),
+            (_("Born"), 8.2),
             (_("Needs attention"), 0),
-            (_("Last session"), 8),
-            (_("Done"), 4.5),
+            (_("Last session"), 8.4),
+            (_("Done, 2 weeks"), 9),
         )
         self.table: Table[Case] = Table(_("Patients"), *columns)
         self._listing = panel(
@@ -60,6 +59,8 @@ class Patients(Screen):
         self._filter()
 
     def open_patient(self, person_id: str) -> None:
+        from kinecoach.ui.therapist.patient_page import PatientPage  # with pyqtgraph, which is slow to load
+
         self.opened.emit(PatientPage(self._services, person_id))
 
     def import_files(self, paths: Sequence[Path]) -> None:

@@ -13,7 +13,8 @@ from kinecoach.ui.theme import theme
 from kinecoach.ui.therapist import fields
 from kinecoach.ui.therapist.draft import Spot
 from kinecoach.ui.therapist.fields import Number, Pick, named
-from kinecoach.ui.therapist.terms import SIDE_TITLES, measure_title
+from kinecoach.ui.therapist.programme_edits import with_limits
+from kinecoach.ui.therapist.terms import SIDE_TITLES, lead_kind, measure_title
 from kinecoach.ui.widgets import Button, Label, column, form, panel, row
 from kinecoach.wording import _
 
@@ -31,12 +32,12 @@ def prescription_form(spot: Spot, exercise: Exercise) -> QWidget:
         (_("Your words"), fields.paragraph(spot.at("notes"), _("Shown and read out to the patient"), lines=2)),
         (_("Load"), fields.line(spot.at("load"), _("Such as a 1 kg weight"))),
         (_("Support"), fields.line(spot.at("support"), _("Such as one hand on a chair"))),
+        (_("Counted by"), Pick(spot.at("counting"), _COUNTING[not exercise.tracked :])),
     )
     return panel(
         column(
             _dose(spot, exercise),
-            _target(spot, exercise),
-            _limits(spot.at("limits"), exercise),
+            _range(spot, exercise),
             Label(_("Days"), "strong"),
             named(days, _("Days")),
             dates,
@@ -70,7 +71,6 @@ def _dose(spot: Spot, exercise: Exercise) -> QGridLayout:
     cells += [
         (_("Rest"), Number(spot.at("rest_s"), 0, 600, seconds)),
         (_("Times a day"), Number(spot.at("times_a_day"), 1, 12)),
-        (_("Counted by"), Pick(spot.at("counting"), _COUNTING[not exercise.tracked :])),
     ]
     grid = QGridLayout()
     grid.setSpacing(theme.px(0.5))
@@ -91,18 +91,19 @@ def _set_length(spot: Spot, name: str, most: int, usual: int) -> Number:
     return Number(spot.at(name), 1, most, unset="—", usual=usual, action=give)
 
 
-def _target(spot: Spot, exercise: Exercise) -> QFormLayout:
+def _range(spot: Spot, exercise: Exercise) -> QFormLayout:
     reference = Reference(exercise)
     usual_deg = round(reference.angles(PEAK_AT)[reference.lead])
     target = Number(spot.at("target_deg"), -180, 240, "°", unset=_("Usual"), usual=usual_deg)
-    hint = _("of {measure}; usually {degrees}°").format(measure=label_of(_kind(exercise)), degrees=usual_deg)
-    return form((_("Target"), fields.group(named(target, _("Target")), Label(hint, "muted"), stretches=(0, 1))))
+    hint = _("of {measure}; usually {degrees}°").format(measure=label_of(lead_kind(exercise)), degrees=usual_deg)
+    aim = fields.group(named(target, _("Target")), Label(hint, "muted"), stretches=(0, 1))
+    return form((_("Target"), aim), (_("Limits"), panel(_limits(spot.at("limits"), exercise))))
 
 
 def _ignored(spot: Spot, exercise: Exercise) -> QGridLayout:
     boxes: list[QCheckBox] = [fields.member(spot, each.name, each.name) for each in exercise.mistakes]
     kinds = dict.fromkeys(MEASURES[sided(name)[0]].kind for name, rule in exercise.measures.items() if rule.judged)
-    boxes += [fields.member(spot, kind, _("Any {measure}").format(measure=label_of(kind))) for kind in kinds]
+    boxes += [fields.member(spot, kind, measure_title(kind)) for kind in kinds]
     grid = QGridLayout()
     grid.setSpacing(0)
     for position, box in enumerate(boxes):
@@ -110,15 +111,13 @@ def _ignored(spot: Spot, exercise: Exercise) -> QGridLayout:
     return grid
 
 
-def _kind(exercise: Exercise) -> str:
-    return MEASURES[sided(exercise.lead)[0]].kind
-
-
 def _limits(spot: Spot, exercise: Exercise) -> QVBoxLayout:
     """A new limit has no figure: protocols differ, so the therapist must type it."""
-    add = Button(_("Add a limit"), lambda: spot.append(Limit.model_construct(measure=_kind(exercise))))
-    hint = Label(_("An angle that must not be passed."), "muted", wrap=False)
-    return column(fields.Rows(spot, _limit), row(add, hint, None), gap=0.4)
+    draft = spot.draft
+    add = Button(_("Add a limit"), lambda: spot.append(Limit.model_construct(measure=lead_kind(exercise))))
+    share = Button(_("Use for every exercise"), lambda: draft.change(with_limits(draft.value, spot.value)), "quiet")
+    fields.Watch(add, spot, lambda limits: share.setEnabled(bool(limits)))
+    return column(fields.Rows(spot, _limit), row(add, share, None, gap=0.2), gap=0.4)
 
 
 def _limit(limit: Spot) -> QWidget:

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kinecoach.exercise.library import built_in
 from kinecoach.exercise.programme import TEST_EXERCISES, TEST_NAMES, Prescription, Programme, StandardTest
-from kinecoach.records.describing import dose_of, schedule_of
+from kinecoach.records.describing import dose_of, schedule_of, with_side
 from kinecoach.records.starters import starter_programmes
 from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.theme import theme
@@ -16,9 +15,9 @@ from kinecoach.ui.therapist.draft import Draft
 from kinecoach.ui.therapist.fields import Watch, named
 from kinecoach.ui.therapist.prescription_form import prescription_form
 from kinecoach.ui.therapist.programme_edits import problem_of, with_added, with_moved
-from kinecoach.ui.therapist.screen import menu_button
+from kinecoach.ui.therapist.screen import menu_button, scrolling
 from kinecoach.ui.therapist.table import Marked, Row, Table
-from kinecoach.ui.widgets import Button, Card, Label, column, panel, row, stretched
+from kinecoach.ui.widgets import Button, Card, Label, clear, column, fill, panel, restyle, row, stretched
 from kinecoach.wording import _
 
 
@@ -32,7 +31,7 @@ class PrescriptionsTab(QWidget):
         self._down = named(Button("↓", partial(self._move, 1)), _("Move down"))
         self._remove = Button(_("Remove"), lambda: draft.at("prescriptions", self.table.position).set(None))
         self.figure, self._summary = DemonstratorView(), Label(role="muted")
-        self._form = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._form = Card(margin=0.8)
         tests = [(name, partial(self._add_test, test)) for test, name in TEST_NAMES.items()]
         self._starters = [Button(each.name, partial(self._add_all, each)) for each in starter_programmes()]
         listing = column(
@@ -40,17 +39,15 @@ class PrescriptionsTab(QWidget):
             self.table,
             row(self._up, self._down, self._remove, gap=0.4),
         )
-        self._chosen = panel(
-            stretched(row(Card(self._form, margin=0.8), column(self.figure, self._summary, None)), 5, 2)
-        )
-        self._chosen.layout().itemAt(1).layout().setStretch(0, 3)
+        preview = stretched(column(self.figure, self._summary, None), 2, 0, 1)
+        self._chosen = panel(stretched(row(self._form, preview), 5, 2))
         self._empty = Card(
             Label(_("Add exercises, or begin from an example"), "heading"),
             Label(_("The examples are not prescriptions: check every figure, and add this patient's limits."), "muted"),
             *(row(button, None) for button in self._starters),
             None,
         )
-        self.setLayout(stretched(row(listing, self._chosen, self._empty), 2, 7, 7))
+        self.setLayout(stretched(row(listing, self._chosen, self._empty), 3, 10, 10))
         self.table.chosen.connect(self._show_chosen)
         Watch(self, draft.at(), self._list)
 
@@ -72,12 +69,12 @@ class PrescriptionsTab(QWidget):
         if (form_of := (position, given.test, exercise)) != self._form_of:
             self._form_of = form_of
             form = prescription_form(self._draft.at("prescriptions", position), exercise)
-            form.setObjectName("sheet")
             form.setContentsMargins(0, 0, theme.px(0.3), 0)
-            if earlier := self._form.takeWidget():
-                earlier.deleteLater()
-            self._form.setWidget(form)
-        if problem := problem_of(given, exercise):
+            clear(self._form.body)
+            fill(self._form.body, scrolling(form))
+        problem = problem_of(given, exercise)
+        restyle(self._summary, "role", "danger" if problem else "muted")
+        if problem:
             self._summary.setText(problem)
         else:
             self._summary.setText(f"{dose_of(given, exercise)}\n{schedule_of(given)}")
@@ -101,4 +98,4 @@ def _row(programme: Programme, given: Prescription) -> Row:
     name, exercise = programme.name_of(given), programme.exercise_of(given)
     if problem_of(given, exercise):
         return (Marked(f"{name}\n" + _("Needs mending"), "danger"),)
-    return (f"{name}\n{dose_of(given, exercise)}",)
+    return (f"{with_side(name, given.side)}\n{dose_of(given, exercise)}",)

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from kinecoach.errors import InputError
 from kinecoach.exercise.documents import explain
 from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.goal import Limit
 from kinecoach.exercise.programme import Prescription, Programme
 from kinecoach.wording import _
 
@@ -21,6 +22,17 @@ def with_moved(programme: Programme, position: int, to: int) -> Programme:
     prescriptions = list(programme.prescriptions)
     prescriptions.insert(to, prescriptions.pop(position))
     return programme.model_copy(update={"prescriptions": tuple(prescriptions)})
+
+
+def with_limits(programme: Programme, limits: tuple[Limit, ...]) -> Programme:
+    """A joint's limit seldom holds for one exercise only. These replace any others on the same measures."""
+    measures = {limit.measure for limit in limits}
+
+    def limited(given: Prescription) -> Prescription:
+        others = (limit for limit in given.limits if limit.measure not in measures)
+        return given if given.test else given.model_copy(update={"limits": (*others, *limits)})
+
+    return programme.model_copy(update={"prescriptions": tuple(map(limited, programme.prescriptions))})
 
 
 def with_latest(programme: Programme, library: Iterable[Exercise]) -> Programme:

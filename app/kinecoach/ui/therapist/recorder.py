@@ -1,6 +1,6 @@
 """Recording a demonstration from the camera. Only the poses are kept, never the picture."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
 from kinecoach.body.recording import Recording
@@ -31,6 +31,7 @@ class Recorder(Screen):
         self._figure, self.caption = BigText(_("Seconds"), 0.25), BigText(_("What to do"), 0.07)
         self._button = Button(_("Start now"), self._press, "primary")
         self._button.setShortcut("Space")
+        source.setMinimumContentsLength(24)
         fill(self.tools, source)
         fill(self.body, stretched(row(self._camera, stretched(column(self._figure, self.caption), 2, 3), gap=1), 3, 2))
         fill(
@@ -43,7 +44,7 @@ class Recorder(Screen):
 
     def refresh(self) -> None:
         if self.take.stage == "recording":
-            self._finish()  # what was recorded before they went to another screen
+            QTimer.singleShot(0, self, self._finish)  # what was recorded before they went to another screen
         else:
             self._watch()
 

@@ -24,7 +24,7 @@ class RepetitionsView(QWidget):
         self.skeleton, self.player, self.timeline = SkeletonView(_("The demonstration")), Player(), Timeline()
         self.which: Choice[int] = Choice(_("Repetition"), action=self.choose)
         self._edges = [
-            named(QDoubleSpinBox(decimals=1, singleStep=0.1, suffix=_(" s"), keyboardTracking=False), name)
+            named(QDoubleSpinBox(decimals=1, singleStep=0.1, suffix=_(" s")), name)
             for name in (_("Starts at"), _("Ends at"))
         ]
         self._drop = Button(_("Drop"), self._toggle)
@@ -32,15 +32,19 @@ class RepetitionsView(QWidget):
         card = Card(self.timeline, stretched(tools, 1), margin=0.6)
         self.setLayout(stretched(column(self.skeleton, self.player, card, gap=0.5), 1))
         for edge in self._edges:
+            edge.setKeyboardTracking(False)
             edge.valueChanged.connect(lambda: self._trim(self._position, *(each.value() for each in self._edges)))
         self.timeline.chosen.connect(self.choose)
         self.timeline.trimmed.connect(self._trim)
         self.player.moved.connect(self._show_moment)
-        Watch(self, draft.at("repetitions"), lambda _repetitions: self.choose(self._position))
+        Watch(self, draft.at("repetitions"), lambda _repetitions: self.redraw())
 
     @property
     def _found(self) -> Found:
         return self._draft.value.repetitions[self._position]
+
+    def redraw(self) -> None:
+        self.choose(self._position)
 
     def trace(self, lead: str) -> None:
         """Draw this measure along the timeline."""

@@ -1,6 +1,7 @@
 """One repetition, replayed beside the reference, with its scores and a way to overrule its verdict."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from math import isfinite
 from statistics import median
 
@@ -19,7 +20,7 @@ from kinecoach.records.store import Store
 from kinecoach.ui import dialogs
 from kinecoach.ui.theme import theme
 from kinecoach.ui.therapist.deviation_map import DeviationMap
-from kinecoach.ui.therapist.fields import SENTENCE_LETTERS
+from kinecoach.ui.therapist.fields import SENTENCE_LETTERS, named
 from kinecoach.ui.therapist.screen import Screen
 from kinecoach.ui.therapist.skeleton_view import Player, SkeletonView
 from kinecoach.ui.therapist.terms import faults_text
@@ -30,10 +31,11 @@ _PICTURE = (480, 480)
 
 
 class ReplayScreen(Screen):
-    def __init__(self, store: Store, session_id: str, position: int) -> None:
+    def __init__(self, store: Store, session_id: str, attempts: Sequence[int], position: int) -> None:
+        """Previous and Next go through `attempts`, which are places in the session."""
         super().__init__(_("Replay"))
         self._store, self._session_id, self._position = store, session_id, position
-        self._count = len(store.session(session_id).attempts)
+        self._attempts = attempts
         self._updates: list[Update] = []
         self.patient, self.reference = SkeletonView(_("The patient")), SkeletonView(_("The reference"))
         self.player, self.map = Player(), DeviationMap()
@@ -44,7 +46,7 @@ class ReplayScreen(Screen):
         self.verdict, self.original, self._faults = Label(role="heading"), Label(role="muted"), Label()
         self._scores = form()
         self._ruling: Choice[Verdict] = Choice(_("Your verdict"), VERDICTS.items())
-        self._note = QLineEdit(placeholderText=_("Why (optional)"), accessibleName=_("Why"), maxLength=SENTENCE_LETTERS)
+        self._note = named(QLineEdit(placeholderText=_("Why (optional)"), maxLength=SENTENCE_LETTERS), _("Why"))
         self._take_back = Button(_("Take back"), lambda: self._overrule(None), "quiet")
         self._no_poses = Card(Label(_("The movement of this repetition was not kept, so it cannot be replayed.")), None)
         self._lay_out()
@@ -53,9 +55,9 @@ class ReplayScreen(Screen):
 
     def refresh(self) -> None:
         self._previous.setEnabled(self._position > 0)
-        self._next.setEnabled(self._position < self._count - 1)
+        self._next.setEnabled(self._position < len(self._attempts) - 1)
         with dialogs.telling_errors(self):
-            replay = replay_of(self._store, self._session_id, self._position)
+            replay = replay_of(self._store, self._session_id, self._attempts[self._position])
             self._show_verdict(replay.attempt)
             self._show_scores(replay.attempt, replay.exercise)
             self._show_movement(replay)
@@ -68,7 +70,7 @@ class ReplayScreen(Screen):
         pictures = row(
             *(column(Label(view.accessibleName(), "strong"), view, gap=0.2) for view in (self.patient, self.reference))
         )
-        self._movement = panel(stretched(column(pictures, self.player, Card(self.map, margin=0.5), gap=0.5), 3, 0, 2))
+        self._movement = panel(stretched(column(pictures, self.player, Card(self.map, margin=0.5), gap=0.5), 1))
         overrule = Button(_("Overrule"), lambda: self._overrule(self._ruling.value))
         judgement = Card(
             self.verdict,
@@ -89,8 +91,9 @@ class ReplayScreen(Screen):
 
     def _overrule(self, verdict: Verdict | None) -> None:
         with dialogs.telling_errors(self):
-            self._store.overrule(self._session_id, self._position, verdict, self._note.text() if verdict else "")
-            self._show_verdict(self._store.session(self._session_id).attempts[self._position])
+            place = self._attempts[self._position]
+            self._store.overrule(self._session_id, place, verdict, self._note.text() if verdict else "")
+            self._show_verdict(self._store.session(self._session_id).attempts[place])
 
     def _show_verdict(self, attempt: KeptAttempt) -> None:
         ruling = attempt.overruling if attempt.overruling and attempt.overruling.verdict else None
@@ -108,7 +111,7 @@ class ReplayScreen(Screen):
         repetition = attempt.repetition
         self.title.setText(with_side(exercise.name, repetition.side))
         facts = [
-            _("Attempt {number} of {count}").format(number=self._position + 1, count=self._count),
+            _("{number} of {count}").format(number=self._position + 1, count=len(self._attempts)),
             _("Set {number}").format(number=attempt.set.number),
             _("Reached {degrees:.0f}°").format(degrees=repetition.peak_deg) if repetition.peak_deg is not None else "",
             _("Held {seconds:.1f} s").format(seconds=repetition.hold_s) if repetition.hold_s >= 1 else "",
@@ -129,7 +132,7 @@ class ReplayScreen(Screen):
         for heading, values in ((_("Score {score:.0f}, by phase"), phases), (_("By part"), parts)):
             self._scores.addRow(Label(heading.format(score=score.total), "strong"))
             for name, value in values:
-                bar = QProgressBar(value=round(value), accessibleName=name)
+                bar = named(QProgressBar(value=round(value)), name)
                 figure = Label(f"{value:.0f}")
                 figure.setMinimumWidth(theme.px(2))
                 self._scores.addRow(Label(name, wrap=False), stretched(row(bar, figure), 1))

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QMenu, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QGraphicsView, QMenu, QScrollArea, QSizePolicy, QStackedWidget, QTabWidget, QWidget
 
 from kinecoach.ui import dialogs
 from kinecoach.ui.theme import theme
@@ -20,9 +20,13 @@ class Screen(Page):
 
     def __init__(self, title: str, subtitle: str = "") -> None:
         super().__init__(title, subtitle)
-        self.back = Button(_("Back"), self.leave, "quiet")
+        self.back = Button("‹ " + _("Back"), self.leave, "quiet")  # noqa: RUF001
+        self.back.setAccessibleName(_("Back"))
         self.back.setShortcut(QKeySequence.StandardKey.Back)
         self.heading.insertWidget(0, self.back)
+        # A long name is cut off, and does not widen the window.
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title.setWordWrap(False)
 
     def refresh(self) -> None:
         """Read again whatever may have changed while this screen was out of sight."""
@@ -45,6 +49,7 @@ class Screen(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
+            self.setFocus()  # or Qt would hand it to some button, which would then wear the focus ring
             self.refresh()
 
 
@@ -99,18 +104,23 @@ class Trail(QStackedWidget):
 
     def push(self, screen: Screen) -> None:
         screen.opened.connect(self.push)
-        screen.closed.connect(self._pop)
+        screen.closed.connect(self._close)
         self.screens.append(screen)
         self.addWidget(screen)
         self.setCurrentWidget(screen)
 
     def unwind(self) -> bool:
         """Go back to the first screen, unless one on the way has work that the user wants to stay with."""
-        while len(self.screens) > 1:
-            if not self.screens[-1].may_leave():
+        for screen in self.screens[:0:-1]:
+            if not screen.may_leave():
                 return False
-            self._pop()
+            screen.closed.emit()
         return True
+
+    def _close(self) -> None:
+        # A recording may end by itself while its user is being asked whether to leave it.
+        if self.sender() is self.screens[-1]:
+            self._pop()
 
     def _pop(self) -> None:
         screen = self.screens.pop()
@@ -137,7 +147,18 @@ class Tabs(QTabWidget):
         if position not in self._made:
             self._made[position] = self._makers[position]()
             self._layouts[position].addWidget(self._made[position])
+            for plot in self._made[position].findChildren(QGraphicsView):
+                plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         return self._made[position]
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """For a column that may grow long, beside things that must stay in sight."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    content.setObjectName("sheet")
+    area.setWidget(content)
+    return area
 
 
 def menu_button(text: str, *entries: tuple[str, Callable[[], object]], kind: Kind = "plain") -> Button:

@@ -1,9 +1,10 @@
 """A patient's sessions, and every attempt in the chosen one."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from kinecoach.exercise.programme import TEST_NAMES
 from kinecoach.records.describing import ENDINGS, SKIP_REASONS, VERDICTS, long_date, outcome_of, with_side
@@ -25,14 +26,16 @@ class SessionsTab(QWidget):
         super().__init__()
         self._store = store
         self.sessions: Table[SessionSummary] = Table(
-            _("Sessions"), (_("Session"), 11), (_("Pain"), 4.2), (_("Ending"), 0)
+            _("Sessions"), (_("Session"), 8.4), (_("Pain"), 4.2), (_("Ending"), 0)
         )
         columns = (_("Exercise"), 12), (_("Set"), 2.8), (_("Verdict"), 10), (_("Score"), 4), (_("Peak"), 3.6)
-        self.attempts: Table[KeptAttempt] = Table(_("Attempts"), *columns, (_("Faults"), 0))
+        self.attempts: Table[int] = Table(_("Attempts"), *columns, (_("Faults"), 0))
         self._summary, self._replay = Label(), Button(_("Replay"), self._open_replay, "primary")
         self._session_id = ""
-        detail = column(stretched(row(self._summary, column(None, self._replay)), 1, 0), self.attempts)
-        self.setLayout(stretched(row(self.sessions, stretched(detail, 0, 1), gap=1), 1, 2))
+        self.only_faults = QCheckBox(_("Only those that were not good"))
+        detail = column(self._summary, self.attempts, row(self.only_faults, None, self._replay), gap=0.5)
+        self.only_faults.toggled.connect(self._show_session)
+        self.setLayout(stretched(row(self.sessions, stretched(detail, 0, 1), gap=1), 3, 7))
         self.sessions.chosen.connect(self._show_session)
         self.attempts.entered_row.connect(self._open_replay)
 
@@ -41,18 +44,25 @@ class SessionsTab(QWidget):
         self.sessions.offer(newest_first, [_session_row(each) for each in newest_first])
 
     def _show_session(self) -> None:
-        summary, attempts = self.sessions.item, ()
-        self._summary.setText("\n".join(_lines(summary)) if summary else _("No sessions yet."))
+        summary = self.sessions.item
+        attempts: Sequence[KeptAttempt] = ()
+        self._summary.setText(_story(summary) if summary else _("No sessions yet."))
         names = {work.exercise_id: work.name for work in summary.works} if summary else {}
         with dialogs.telling_errors(self):
             attempts = self._store.session(summary.id).attempts if summary else ()
         earlier, self._session_id = self._session_id, summary.id if summary else ""
-        rows = [_attempt_row(each, names[each.set.exercise_id]) for each in attempts]
-        self.attempts.offer(attempts, rows, None if earlier == self._session_id else 0)
-        self._replay.setEnabled(bool(attempts))
+        every = not self.only_faults.isChecked()
+        places = [place for place, each in enumerate(attempts) if every or _of_note(each)]
+        rows = [_attempt_row(attempts[place], names[attempts[place].set.exercise_id]) for place in places]
+        self.attempts.offer(places, rows, None if earlier == self._session_id else 0)
+        self._replay.setEnabled(bool(places))
 
     def _open_replay(self) -> None:
-        self.opened.emit(ReplayScreen(self._store, self._session_id, self.attempts.position))
+        self.opened.emit(ReplayScreen(self._store, self._session_id, self.attempts.items, self.attempts.position))
+
+
+def _of_note(attempt: KeptAttempt) -> bool:
+    return attempt.verdict != "good" or attempt.repetition.verdict != "good" or bool(attempt.repetition.limits_passed)
 
 
 def _session_row(session: SessionSummary) -> Row:
@@ -60,22 +70,25 @@ def _session_row(session: SessionSummary) -> Row:
     pain = "" if ratings == ["?", "?"] else " → ".join(ratings)
     ending = ENDINGS[session.ending]
     return (
-        f"{long_date(session.day)}  {session.started:%H:%M}",
+        long_date(session.day),
         Marked(pain, "danger") if session.pain_over_limit else pain,
         ending if session.ending == "completed" else Marked(ending, "warning"),
     )
 
 
-def _lines(session: SessionSummary) -> list[str]:
-    lines = [_dose_text(dose) for dose in session.doses if not (dose.key or "").startswith("test:")]
-    lines += [f"{TEST_NAMES[outcome.test]}: {outcome_of(outcome)}" for outcome in session.tests]
-    return lines or [_("No exercise was done.")]
+def _story(session: SessionSummary) -> str:
+    when = _("Began at {time:%H:%M}, and took {minutes} min.")
+    parts = [_dose_text(dose) for dose in session.doses if not (dose.key or "").startswith("test:")]
+    parts += [f"{TEST_NAMES[outcome.test]}: {outcome_of(outcome)}" for outcome in session.tests]
+    done = " · ".join(parts) or _("No exercise was done.")
+    return f"{when.format(time=session.started, minutes=ceil(session.active_s / 60))} {done}"
 
 
 def _dose_text(dose: Dose) -> str:
     parts = [
         _("held {seconds:.0f} s").format(seconds=dose.held_s) if dose.held_s else str(dose.count),
-        _("{share:.0%} of the prescription").format(share=dose.share) if dose.key else _("free practice"),
+        _("{share:.0%} of the prescription").format(share=dose.share) if dose.key and dose.share < 1 else "",
+        "" if dose.key else _("free practice"),
         _("not counted by the camera") if dose.by_hand else "",
         _("skipped: {reason}").format(reason=SKIP_REASONS[dose.skipped]) if dose.skipped else "",
     ]

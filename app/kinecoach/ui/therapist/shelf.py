@@ -8,6 +8,7 @@ from kinecoach.exercise.format import Exercise, Region
 from kinecoach.exercise.library import built_in_ids, built_ins
 from kinecoach.records.store import Store
 from kinecoach.ui.demonstrator import DemonstratorView
+from kinecoach.ui.therapist.fields import named
 from kinecoach.ui.therapist.table import Marked, Table
 from kinecoach.ui.therapist.terms import REGIONS, facts_of, measure_title
 from kinecoach.ui.widgets import Card, Choice, Label, column, row, stretched
@@ -25,7 +26,7 @@ def matches(query: str, text: str) -> bool:
 
 
 def search_field(hint: str) -> QLineEdit:
-    return QLineEdit(placeholderText=hint, accessibleName=hint, clearButtonEnabled=True)
+    return named(QLineEdit(placeholderText=hint, clearButtonEnabled=True), hint)
 
 
 def _plain(text: str) -> str:

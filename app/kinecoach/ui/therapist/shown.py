@@ -28,6 +28,7 @@ class Found(Demonstration):
 @dataclass(frozen=True, slots=True)
 class Shown:
     name: str = ""
+    instructions: tuple[str, ...] = ()
     repetitions: tuple[Found, ...] = ()
     mistakes: tuple[ShownMistake, ...] = ()
 
@@ -39,7 +40,7 @@ class Shown:
         if not self.kept:
             raise InputError(_("Keep at least one repetition."))
         mistakes = [replace(each, name=each.name.strip() or _("Mistake")) for each in self.mistakes]
-        return teach(self.kept, self.name.strip() or _("New exercise"), mistakes)
+        return teach(self.kept, _("New exercise"), mistakes)
 
 
 def find_repetitions(earlier: Sequence[Found], recordings: Sequence[Recording]) -> tuple[Found, ...]:

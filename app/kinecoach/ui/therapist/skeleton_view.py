@@ -14,6 +14,7 @@ from kinecoach.engine.events import Deviation
 from kinecoach.figure.overlay import backdrop, overlay
 from kinecoach.ui.picture import PictureView
 from kinecoach.ui.theme import theme
+from kinecoach.ui.therapist.fields import named
 from kinecoach.ui.widgets import Button, row
 from kinecoach.vision.frame import Picture
 from kinecoach.wording import _
@@ -59,7 +60,9 @@ class Player(QWidget):
         super().__init__()
         self._button = Button(_("Play"), lambda: self.set_playing(not self._timer.isActive()))
         self._button.setMinimumWidth(theme.px(5.4))
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName=_("Moment"), singleStep=_FRAME_MS, pageStep=500)
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), _("Moment"))
+        self.slider.setSingleStep(_FRAME_MS)
+        self.slider.setPageStep(15 * _FRAME_MS)
         self.setLayout(row(self._button, self.slider))
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._start_s = self._ticked_s = 0.0

@@ -2,22 +2,28 @@
 
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from kinecoach.ui.services import Services
 from kinecoach.ui.theme import theme
-from kinecoach.ui.therapist.library import Library
 from kinecoach.ui.therapist.patients import Patients
 from kinecoach.ui.therapist.screen import Screen, Trail
-from kinecoach.ui.therapist.teach import Teach
 from kinecoach.ui.widgets import Button, column, row, stretched
 from kinecoach.wording import _
 
+if TYPE_CHECKING:
+    from kinecoach.ui.therapist.library import Library
+    from kinecoach.ui.therapist.teach import Teach
+
 
 class Studio(QWidget):
+    """Each part is imported and made when it is first wanted: pyqtgraph alone would double the wait for the first."""
+
     def __init__(self, services: Services) -> None:
-        super().__init__(accessibleName=_("Therapist's studio"))
+        super().__init__()
+        self.setAccessibleName(_("Therapist's studio"))
         self._services = services
         self._stack = QStackedWidget()
         self._trails: dict[str, Trail] = {}
@@ -26,7 +32,8 @@ class Studio(QWidget):
         for number, button in enumerate(self._buttons.values(), 1):
             button.setCheckable(True)
             button.setShortcut(f"Ctrl+{number}")
-        sidebar = QFrame(objectName="sidebar")
+        sidebar = QFrame()
+        sidebar.setObjectName("sidebar")
         sidebar.setLayout(layout := column(*self._buttons.values(), None, gap=0.3))
         layout.setContentsMargins(theme.px(0.6), theme.px(1.4), theme.px(0.6), 0)
         self.setLayout(stretched(row(sidebar, self._stack, gap=0), 0, 1))
@@ -37,11 +44,15 @@ class Studio(QWidget):
         return Patients(self._services)
 
     @cached_property
-    def library(self) -> Library:
+    def library(self) -> "Library":
+        from kinecoach.ui.therapist.library import Library
+
         return Library(self._services)
 
     @cached_property
-    def teach(self) -> Teach:
+    def teach(self) -> "Teach":
+        from kinecoach.ui.therapist.teach import Teach
+
         teach = Teach(self._services)
         teach.taught.connect(self._show_taught)
         return teach

@@ -1,7 +1,7 @@
 """A list with columns, one chosen row, and text that stays text."""
 
 from collections.abc import Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent
@@ -61,7 +61,9 @@ class Table(QTableView, Generic[Item]):
     entered_row = Signal()  # by a double click or Enter
 
     def __init__(self, name: str, *columns: tuple[str, float], lines: int = 1) -> None:
-        super().__init__(accessibleName=name, showGrid=False, tabKeyNavigation=False, wordWrap=lines > 1)
+        super().__init__(showGrid=False, wordWrap=lines > 1)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
         self.items: Sequence[Item] = ()
         self._cells = _Cells([heading for heading, _width in columns])
         self.setModel(self._cells)
@@ -79,6 +81,11 @@ class Table(QTableView, Generic[Item]):
                 header.setSectionResizeMode(position, QHeaderView.ResizeMode.Stretch)
         self.selectionModel().currentRowChanged.connect(self.chosen)
         self.doubleClicked.connect(self.entered_row)
+
+    def for_reading(self) -> Self:
+        """With no row marked, where there is nothing to do with one."""
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        return self
 
     @property
     def rows(self) -> Sequence[Row]:

@@ -1,37 +1,35 @@
 """Teaching an exercise by showing it."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from kinecoach.body.measures import label_of
 from kinecoach.body.recording import Recording
 from kinecoach.errors import InputError
 from kinecoach.exercise.format import Exercise
-from kinecoach.teaching.lesson import Lesson, ShownMistake
+from kinecoach.teaching.lesson import ShownMistake
 from kinecoach.ui import dialogs
 from kinecoach.ui.services import Services
 from kinecoach.ui.task import Progress, run_task
 from kinecoach.ui.therapist import fields
 from kinecoach.ui.therapist.draft import Draft, Spot
 from kinecoach.ui.therapist.editor import checked, new_id
+from kinecoach.ui.therapist.learner import Learner
 from kinecoach.ui.therapist.recorder import Recorder
 from kinecoach.ui.therapist.repetitions_view import RepetitionsView
-from kinecoach.ui.therapist.screen import DraftScreen, menu_button
+from kinecoach.ui.therapist.screen import DraftScreen, menu_button, scrolling
 from kinecoach.ui.therapist.shown import Shown, find_repetitions, recognised
-from kinecoach.ui.therapist.terms import VIEWS
+from kinecoach.ui.therapist.terms import VIEWS, lead_kind
 from kinecoach.ui.therapist.trial import Trial
 from kinecoach.ui.widgets import Button, Card, Label, column, fill, form, panel, row, stretched, tell
 from kinecoach.vision.tracking import load_input
 from kinecoach.wording import _
 
 Use = Callable[[Sequence[Recording]], None]
-
-_POLL_MS = 60
 
 
 class Teach(DraftScreen):
@@ -41,8 +39,7 @@ class Teach(DraftScreen):
         draft = Draft(Shown())
         super().__init__(_("Teach an exercise"), draft)
         self._services, self._id = services, new_id()
-        self._learner, self._waiting = ThreadPoolExecutor(1), QTimer(self, interval=_POLL_MS)
-        self._lesson: Future[Lesson] = Future()
+        self._learner = Learner(self)
         self.repetitions = RepetitionsView(draft)
         self.name = fields.line(draft.at("name"), _("As the patient will hear it"), fields.NAME_LETTERS)
         self.understood, self.warnings = Label(), Label(role="warning")
@@ -56,9 +53,12 @@ class Teach(DraftScreen):
         )
         fill(self.body, self._welcome, self._work)
         fill(self.footer, self._buttons)
-        self._waiting.timeout.connect(self._show_lesson)
+        self._learner.learnt.connect(self._show_lesson)
         fields.Watch(self, draft.at("repetitions"), self._learn)
         fields.Watch(self, draft.at("mistakes"), self._learn)
+
+    def refresh(self) -> None:
+        self.repetitions.redraw()
 
     def open_videos(self, paths: Sequence[Path], use: Use | None = None) -> None:
         """One bad video does not lose the others."""
@@ -90,10 +90,13 @@ class Teach(DraftScreen):
         if not all(mistake.name.strip() for mistake in shown.mistakes):
             raise InputError(_("Give each mistake a name."))
         self._services.store.save_exercise(self._exercise())
-        tell(self, _("“{name}” is saved in your library. Edit it to add instructions.").format(name=shown.name.strip()))
+        tell(self, _("“{name}” is saved in your library.").format(name=shown.name.strip()))
 
     def _exercise(self) -> Exercise:
-        return checked(self.draft.value.lesson().exercise.model_copy(update={"id": self._id}))
+        shown: Shown = self.draft.value
+        learnt = self._learner.lesson().exercise
+        words = {"name": shown.name.strip() or learnt.name, "instructions": shown.instructions or learnt.instructions}
+        return checked(learnt.model_copy(update={"id": self._id, **words}))
 
     def _make_welcome(self) -> QWidget:
         record = partial(self._record, _("Record a demonstration"), self._add_repetitions)
@@ -119,11 +122,15 @@ class Teach(DraftScreen):
         mistake = self._sources(_("Show a mistake"), _("Record the mistake"), self._add_mistake)
         mistakes = fields.Rows(self.draft.at("mistakes"), self._mistake)
         hint = Label(_("Optional: do it wrongly a few times, then name the mistake and give your advice."), "muted")
+        steps = fields.paragraph(
+            self.draft.at("instructions"), _("Optional: a step on each line"), by_line=True, lines=2
+        )
         side = column(
-            Card(form((_("Name"), self.name)), self.understood, self.warnings, margin=0.8),
+            Card(Label(_("What was recognised"), "heading"), self.understood, self.warnings, margin=0.8),
+            Card(form((_("Name"), self.name), (_("Instructions"), steps)), margin=0.8),
             Card(stretched(row(Label(_("Mistakes"), "heading"), mistake), 1), mistakes, hint, None, margin=0.8),
         )
-        return panel(stretched(row(self.repetitions, stretched(side, 0, 1), gap=1), 3, 2))
+        return panel(stretched(row(self.repetitions, scrolling(panel(stretched(side, 0, 0, 1))), gap=1), 3, 2))
 
     def _sources(self, text: str, title: str, use: Use) -> Button:
         return menu_button(
@@ -165,35 +172,27 @@ class Teach(DraftScreen):
 
     def _learn(self, _part: object = None) -> None:
         shown: Shown = self.draft.value
-        for widget, visible in (
-            (self._welcome, not shown.repetitions),
-            (self._work, shown.repetitions),
-            (self._buttons, shown.repetitions),
-        ):
-            widget.setVisible(bool(visible))
-        self._lesson.cancel()
-        self._waiting.stop()
-        if shown.repetitions:
-            self._lesson = self._learner.submit(shown.lesson)
-            self._waiting.start()
+        begun = bool(shown.repetitions)
+        self._welcome.setVisible(not begun)
+        self._work.setVisible(begun)
+        self._buttons.setVisible(begun)
+        self.understood.setText(_("Learning…"))
+        self._learner.learn(shown)
 
     def _show_lesson(self) -> None:
-        if not self._lesson.done():
-            return
-        self._waiting.stop()
         try:
-            lesson = self._lesson.result()
+            lesson = self._learner.lesson()
         except InputError as error:
-            understood, warnings = _("This cannot be taught from."), (str(error),)
+            understood, warnings = _("This cannot be taught from."), str(error)
         else:
-            exercise, warnings = lesson.exercise, lesson.warnings
+            exercise, warnings = lesson.exercise, "\n".join(lesson.warnings)
             moving = _("{view}. It follows: {measure}.").format(
-                view=VIEWS[exercise.views[0]], measure=label_of(exercise.lead)
+                view=VIEWS[exercise.views[0]], measure=label_of(lead_kind(exercise))
             )
             understood = f"{recognised(self.draft.value, exercise)}\n{moving}"
             self.repetitions.trace(exercise.lead)
         self.understood.setText(understood)
-        self.warnings.setText("\n".join(warnings))
+        self.warnings.setText(warnings)
         self.warnings.setVisible(bool(warnings))
 
     def _try(self) -> None:

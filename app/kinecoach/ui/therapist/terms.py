@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from kinecoach.body.measures import label_of
+from kinecoach.body.measures import MEASURES, label_of, sided
 from kinecoach.engine.events import Repetition, Verdict
 from kinecoach.exercise.format import Exercise, Posture, Region, Side, View
 from kinecoach.records.alerts import Alert
@@ -38,6 +38,11 @@ SIDE_TITLES: dict[Side, str] = {side: sentence_case(text) for side, text in SIDE
 
 def measure_title(name: str) -> str:
     return sentence_case(label_of(name))
+
+
+def lead_kind(exercise: Exercise) -> str:
+    """The leading measure, without its side."""
+    return MEASURES[sided(exercise.lead)[0]].kind
 
 
 def facts_of(exercise: Exercise) -> str:

@@ -28,7 +28,8 @@ class Timeline(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.plot = Plot(_("Timeline of the repetitions"))
-        self.plot.setFixedHeight(theme.px(8))
+        self.plot.setFixedHeight(theme.px(7))
+        self.plot.hideAxis("left")
         self.setLayout(column(self.plot))
         self.blocks: list[pg.LinearRegionItem] = []
         self._shifts: list[float] = []  # for each repetition, from its take's time to the timeline's
@@ -59,7 +60,9 @@ class Timeline(QWidget):
         names = sided(MEASURES[sided(lead)[0]].kind) if lead else ()
         for name, colour in zip(names, (theme.colours.accent, theme.colours.warning), strict=False):
             degrees = take.degrees[:, POSITION[name]]
-            self.plot.addItem(pg.PlotCurveItem(take.time + shift, degrees, pen=colour, connect="finite"))
+            self.plot.addItem(
+                pg.PlotCurveItem(take.time + shift, degrees, pen=colour, connect="finite", antialias=True)
+            )
 
     def _block(self, position: int, found: Found) -> pg.LinearRegionItem:
         colours, shift, chosen = theme.colours, self._shifts[position], position == self._chosen

@@ -17,6 +17,7 @@ class Trial(Screen):
         super().__init__(_("Try it"))
         self._exercise = exercise
         self.live, source = LiveScreen(services), SourceChoice(services)
+        source.setMinimumContentsLength(24)
         fill(self.tools, source)
         fill(self.body, self.live)
         source.changed.connect(self.refresh)

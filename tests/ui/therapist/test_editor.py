@@ -1,0 +1,126 @@
+import pytest
+
+from kinecoach.engine.assessment import assess
+from kinecoach.exercise.documents import load_exercise, save_document
+from kinecoach.exercise.library import built_in, built_ins
+from kinecoach.exercise.reference import Reference
+from kinecoach.figure.acting import Performance
+from kinecoach.figure.script import Rep, Wait
+from kinecoach.ui.therapist.editor import Editor, checked, copy_of
+
+
+@pytest.fixture
+def editing(therapist):
+    therapist.press("Exercises")
+    therapist.type("Search the exercises", "shoulder-abduction")
+    therapist.press("Edit a copy")
+    return therapist
+
+
+def test_dragging_the_band_changes_what_the_coach_accepts_and_can_be_undone(editing):
+    low_raise = Performance(built_in("shoulder-abduction"), [Wait(1), Rep(range=0.62), Wait(1)]).recording(12)
+    draft, angles = editing.screen.draft, editing.screen.tabs.page(0)
+    before, measure = draft.value, angles.measures.item
+    band = Reference(before).band(measure, 0.5)
+
+    editing.drag(angles.band.plot, (0.5, band.low_deg), (0.5, band.low_deg - 25))
+
+    tolerance = draft.value.measures[measure].tolerance_deg
+    assert tolerance == pytest.approx(before.measures[measure].tolerance_deg + 25, abs=2)
+    assert editing.field("Tolerance").value() == tolerance
+    assert [assess(low_raise, each).repetitions[0].verdict for each in (before, draft.value)] == ["faulty", "good"]
+    editing.press("Undo")
+    assert draft.value == before
+    assert angles.band.handles["less"].pos().y() == pytest.approx(band.low_deg)
+
+
+def test_measures_cues_mistakes_and_set_up_are_saved(editing):
+    editing.pick("Add a measure", "Left knee flexion")
+    editing.type("Tolerance", 22)
+    editing.press("Too little")
+    editing.type("What to say: Too much", "Lock your {side} knee")
+    editing.field("What to say: Too much").parentWidget().findChild(type(editing.button("Listen"))).click()
+    assert editing.window.services.voice.said == ["Lock your left knee"]
+    assert not editing.scrolls
+    assert editing.unnamed == []
+    editing.screen.tabs.setCurrentIndex(1)
+    editing.press("Add a mistake")
+    editing.type("Name", "Dipping")
+    editing.pick("Measure", "Left knee flexion")
+    assert not editing.scrolls
+    assert editing.unnamed == []
+    editing.screen.tabs.setCurrentIndex(2)
+    editing.type("Name", "<b>Zoë's & 李</b>")
+    editing.field("Instructions").setPlainText("Stand tall.\n\n Lift. ")
+    editing.pick("Best view", "Side-on")
+    assert not editing.scrolls
+    assert editing.unnamed == []
+    editing.press("Alternating", "Save", "Back")
+
+    [saved] = editing.store.exercises()
+    rule = saved.measures["left_knee_flexion"]
+    assert (rule.tolerance_deg, rule.judged, rule.cues) == (22, ("more",), {"more": "Lock your {side} knee"})
+    assert (saved.mistakes[-1].name, saved.mistakes[-1].signs[0].measure) == ("Dipping", "left_knee_flexion")
+    assert (saved.name, saved.instructions) == ("<b>Zoë's & 李</b>", ("Stand tall.", "Lift."))
+    assert (saved.views, saved.sides) == (("side", "front"), ("left", "right", "both"))
+    assert editing.screen.shelf.table.item == saved
+
+
+def test_unsaved_work_is_asked_about_wherever_the_user_goes(editing, answers):
+    editing.type("Tolerance", 30)
+    editor, answers.buttons = editing.screen, ["Cancel", "Cancel", "Cancel", "Save"]
+    editing.press("Back", "Exercises", "Patients", "Patient")
+    assert not editing.window.close()
+    editing.press("Therapist")
+    assert editing.screen is editor
+    assert editing.store.exercises() == []
+    assert editing.window.close()
+    assert len(editing.store.exercises()) == 1
+
+
+def test_an_exercise_with_no_movement_is_not_saved_and_not_lost(editing, answers):
+    for _measure in editing.screen.draft.value.measures:
+        editing.press("Remove")
+    answers.buttons = ["Save"]
+    editing.press("Back")
+    assert "must make the movement" in editing.banner
+    assert isinstance(editing.screen, Editor)
+    assert editing.store.exercises() == []
+
+
+def test_opening_any_built_in_exercise_changes_nothing(therapist):
+    for exercise in built_ins()[::5]:
+        editor = Editor(therapist.window.services, exercise)
+        for tab in range(editor.tabs.count()):
+            editor.tabs.page(tab)
+        assert not editor.draft.can_undo
+        assert checked(editor.draft.value) == exercise
+
+
+def test_search_and_region_narrow_the_library(therapist):
+    therapist.press("Exercises")
+    table = therapist.screen.shelf.table
+    assert len(table.items) == len(built_ins())
+    therapist.type("Search the exercises", "ABDUCTION")
+    therapist.pick("Body region", "Hip")
+    assert "hip-abduction" in [each.id for each in table.items]
+    assert {each.region for each in table.items} == {"hip"}
+    therapist.type("Search the exercises", "no such thing")
+    assert "No exercise matches" in therapist.text
+
+
+def test_export_import_and_delete(therapist, answers, tmp_path):
+    own = copy_of(built_in("squat"))
+    therapist.store.save_exercise(own)
+    therapist.press("Exercises", "Export…")
+    assert load_exercise(answers.saved[0]) == own
+
+    changed, broken = tmp_path / "changed.json", tmp_path / "broken.json"
+    save_document(own.model_copy(update={"name": "Changed"}), changed)
+    broken.write_text("{")
+    answers.files, answers.buttons = [broken, answers.saved[0], changed], ["Keep both", "Delete"]
+    therapist.press("Import…")
+    assert "broken.json" in therapist.banner
+    assert sorted(each.name for each in therapist.store.exercises()) == ["Changed (copy)", own.name]
+    therapist.press("Delete")
+    assert therapist.store.exercises() == [own]
