@@ -14,7 +14,7 @@ from kinecoach.body.pose import Array
 
 TORSO_M = 0.50
 HALF_SHOULDERS_M = 0.18
-NOSE_ABOVE_SHOULDERS_M = 0.18
+EARS_ABOVE_SHOULDERS_M = 0.195
 _HALF_HIPS_M = 0.10
 _UPPER_ARM_M, _FOREARM_M, _THIGH_M, _SHANK_M = 0.29, 0.26, 0.43, 0.42
 
@@ -23,7 +23,7 @@ _FACE = {
     "{}_eye_inner": (0.018, 0.215, 0.09),
     "{}_eye": (0.032, 0.215, 0.085),
     "{}_eye_outer": (0.046, 0.215, 0.075),
-    "{}_ear": (0.075, 0.195, 0.0),
+    "{}_ear": (0.075, EARS_ABOVE_SHOULDERS_M, 0.0),
     "mouth_{}": (0.024, 0.145, 0.085),
 }
 _HAND = {"pinky": (0.08, -0.025), "index": (0.095, 0.015), "thumb": (0.05, 0.035)}
@@ -70,7 +70,7 @@ def skeleton(angles: Mapping[str, float], yaw_deg: float = 0) -> Array:
     turn, tilt = radians(angle["trunk_rotation"]), radians(angle["pelvic_tilt"])
     chest = np.array([[cos(turn), 0, -sin(turn)], [0, 1, 0], [sin(turn), 0, cos(turn)]]) @ trunk
     neck = trunk[1] * TORSO_M
-    points[INDEX["nose"]] = neck + (0, NOSE_ABOVE_SHOULDERS_M, 0.105) @ chest
+    points[INDEX["nose"]] = neck + (0, 0.18, 0.105) @ chest
     for side, outward in zip(LIMB_SIDES, (1, -1), strict=True):
         flip = np.array([outward, 1, 1])
         own = {name.removeprefix(f"{side}_"): value for name, value in angle.items() if name.startswith(side)}

@@ -2,13 +2,13 @@
 
 from cmath import phase
 from dataclasses import dataclass
-from math import acos, asin, atan2, cos, degrees, exp, hypot, nan, radians, sqrt
+from math import acos, asin, atan2, cos, degrees, exp, hypot, isnan, nan, radians, sqrt
 
 import numpy as np
 
 from kinecoach.body.kinematics import (
     HALF_SHOULDERS_M,
-    NOSE_ABOVE_SHOULDERS_M,
+    EARS_ABOVE_SHOULDERS_M,
     TORSO_M,
     Vector,
     arm_axes,
@@ -18,7 +18,7 @@ from kinecoach.body.kinematics import (
 from kinecoach.body.landmarks import INDEX, NAMES
 from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, swing_deg
 from kinecoach.body.pose import Array, Pose
-from kinecoach.body.smoothing import Smoother
+from kinecoach.body.smoothing import Jitter, Smoother
 
 PICTURE_PLANE_DEG = 6.0
 DEPTH_DEG = 18.0
@@ -45,12 +45,13 @@ _SEGMENTS = _spans(
     ("left_hip+right_hip", "left_shoulder+right_shoulder"),
     ("right_shoulder", "left_shoulder"),
     ("right_hip", "left_hip"),
-    *(("nose", f"{side}_shoulder") for side in LIMB_SIDES),
+    *(("nose", f"{side}_shoulder") for side in LIMB_SIDES),  # "nose" stands for the head: see _segments
     *((f"{side}_{near}", f"{side}_{far}") for side in LIMB_SIDES for near, far in _LIMB_SPANS),
 )
 _NEEDS = np.array([[name in measure.needs for name in NAMES] for measure in MEASURES.values()], dtype=float)
 _LEAST, _MOST = np.array([_POSSIBLE_DEG.get(each.kind, (-360, 360)) for each in MEASURES.values()]).T
 _SHOULDERS = [INDEX["left_shoulder"], INDEX["right_shoulder"]]
+_EARS = [INDEX["left_ear"], INDEX["right_ear"]]
 _HIPS = [INDEX["left_hip"], INDEX["right_hip"]]
 
 # A measure's degrees; how far its axis points at the camera (1 is the picture plane); its lever (0 is singular).
@@ -76,6 +77,7 @@ class Gauge:
     def __init__(self) -> None:
         self._smoother = Smoother()
         self._facing = _Facing()
+        self._jitter = Jitter(len(MEASURES))
 
     def read(self, pose: Pose) -> Reading:
         pose = self._smoother.push(pose)
@@ -92,7 +94,7 @@ class Gauge:
         hidden = (_NEEDS @ ~glimpsed > 0) | (uncertainty > _UNUSABLE_DEG) | (value < _LEAST) | (value > _MOST)
         uncertainty *= 1 + 4 * np.minimum(_NEEDS @ np.maximum(0.8 - pose.visibility, 0), 0.5)
         value[hidden] = uncertainty[hidden] = nan
-        return Reading(pose, value, uncertainty, yaw_deg)
+        return Reading(pose, value, np.hypot(uncertainty, self._jitter.push(value, pose.time)), yaw_deg)
 
 
 class _Facing:
@@ -122,6 +124,10 @@ def _segments(pose: Pose) -> Array | None:
     depth = pose.world[:, 2:]
     picture = (pose.image - (pose.image[_HIPS[0]] + pose.image[_HIPS[1]]) / 2) * pose.size
     points = np.concatenate((picture * (1 + depth / _USUAL_DISTANCE_M), depth, pose.world[:, :2]), axis=1)
+    # Nodding moves the nose, and hardly the ears.
+    ears = (points[_EARS[0]] + points[_EARS[1]]) / 2
+    if not isnan(ears[0]):
+        points[0] = ears
     points[np.isnan(points)] = 0
     segments = _SEGMENTS @ points
     pixels, metres = (hypot(*segments[:3, columns].flat) for columns in (slice(2), slice(3, 5)))
@@ -153,9 +159,10 @@ def _estimate(segments: list[Vector], depth: Vector, turn_deg: float) -> list[_E
     torso = sqrt(_dot(trunk, trunk))
     for side, outward, neck, limbs in zip(LIMB_SIDES, (1, -1), necks, (segments[5:10], segments[10:]), strict=True):
         upper_arm, forearm, sight = (_within(axes, each, outward) for each in (limbs[0], limbs[1], depth))
-        hike = (_dot(neck, axes[1]) * TORSO_M / torso + NOSE_ABOVE_SHOULDERS_M) / HALF_SHOULDERS_M
+        hike = (_dot(neck, axes[1]) * TORSO_M / torso + EARS_ABOVE_SHOULDERS_M) / HALF_SHOULDERS_M
         own = _arm(upper_arm, forearm, sight) | _leg(limbs[2:], outward, lean, sagittal, frontal)
-        own["shoulder_hike"] = (degrees(hike), frontal, upright)
+        # Above the horizontal, every arm takes its shoulder up with it.
+        own["shoulder_hike"] = (degrees(hike), frontal, upright * (1 - 2 * max(upper_arm[1], 0)))
         found |= {f"{side}_{kind}": estimate for kind, estimate in own.items()}
     found["hip_shift"] = ((found["right_hip_abduction"][0] - found["left_hip_abduction"][0]) / 2, frontal, 1.0)
     return [found[name] for name in MEASURES]

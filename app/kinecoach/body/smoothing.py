@@ -1,6 +1,6 @@
-"""A One Euro filter (Casiez, Roussel and Vogel, 2012): steady when still, and little lag when quick."""
+"""Taking the noise out of poses, and gauging what is left."""
 
-from math import tau
+from math import exp, tau
 
 import numpy as np
 
@@ -10,10 +10,12 @@ _STILL_CUTOFF_HZ = 1.5
 _CUTOFF_HZ_PER_M_S = 5.0
 _SPEED_CUTOFF_HZ = 1.5
 _FORGET_AFTER_S = 0.5
+_BRISK_DEG_S2 = 2000.0
+_JUMP_DOUBT, _JUMPS_FADE_S = 3.0, 0.7
 
 
 class Smoother:
-    """Smooths a stream of poses. A landmark that reappears starts afresh."""
+    """A One Euro filter (Casiez, Roussel and Vogel, 2012): steady when still, with little lag when quick."""
 
     def __init__(self) -> None:
         self._time = -np.inf
@@ -35,6 +37,22 @@ class Smoother:
             self._velocity[:] = 0
         self._points = points
         return Pose(pose.time, points[:, :3], points[:, 3:5], pose.visibility, pose.size)
+
+
+class Jitter:
+    """How much each angle has lately jumped about, beyond what a body can do. Visibility often misses that."""
+
+    def __init__(self, count: int) -> None:
+        self._time = -np.inf
+        self._degrees, self._speed, self._jumps = np.full(count, np.nan), np.zeros(count), np.zeros(count)
+
+    def push(self, degrees: Array, time: float) -> Array:
+        elapsed, self._time = min(max(time - self._time, 1e-3), _FORGET_AFTER_S), time
+        speed = (degrees - self._degrees) / elapsed
+        surprise = np.abs(speed - self._speed) * elapsed - _BRISK_DEG_S2 * elapsed**2
+        self._jumps = np.fmax(self._jumps * exp(-elapsed / _JUMPS_FADE_S), np.minimum(_JUMP_DOUBT * surprise, 90))
+        self._degrees, self._speed = degrees, speed
+        return self._jumps
 
 
 def _weight(cutoff_hz: float, elapsed_s: float) -> float:

@@ -27,9 +27,10 @@ _RATES_PER_S = np.array(
 )
 _EVIDENCE_S = 0.05  # frames closer together than this are not independent
 _SPEED_S = 0.1
-_EXTREMES_S = 6.0
+_EXTREMES_S, _LATELY_S = 6.0, 2.0
+_SHORTEST_S = 0.45
 _LOST_AFTER_S = 1.0
-_LEAST_RISE, _LEAST_RISE_DEG = 0.12, 7.0
+_LEAST_RISE, _LEAST_RISE_DEG = 0.12, 5.0
 _SETTLING_PER_S = 0.015  # a resting pose may creep this fast
 _IN_POSTURE_DEG, _NEAR_START, _STILL_PER_S = 40.0, 0.5, 2.5
 _LEAD_IN_S = 15.0
@@ -58,9 +59,9 @@ class Attempt:
 
 
 class Aligner:
-    """An HMM over rest, the three phases, and doing something else. `learned=False` leaves the LSTM out."""
+    """An HMM over rest, the three phases, and doing something else. Without a network, the HMM works alone."""
 
-    def __init__(self, reference: Reference, learned: bool = False) -> None:
+    def __init__(self, reference: Reference, network: str | None = None) -> None:
         self.reference = reference
         self.signals = Signals(reference)
         self.state: State = "unseen"
@@ -69,15 +70,18 @@ class Aligner:
         self.inputs: list[float] = []  # the LSTM's, on the latest frame
         self._range = max(reference.reach - reference.first, 0.1)
         self._least_rise = max(_LEAST_RISE, _LEAST_RISE_DEG / (self.signals.travel_deg * self._range))
-        self._learned = Learned() if learned else None
+        self._learned = Learned(network) if network else None
         self._frames: deque[tuple[float, float, Array, Array]] = deque()
+        self._holds = reference.seconds("top") >= 3
         self._time = self._spent_at = -inf
         self._posture_off_deg = inf
         self._belief = np.eye(5)[REST]
         self.under_way = self._spent = False
         self._low = self._high = self._trough = self._crest = self._dip = 0.0
         self._trough_at = self._crest_at = self._foreign_s = self._misfit_s = self._raised_s = 0.0
-        self._start_degrees = self.start_offsets_deg = self._attempt_offsets = np.zeros(len(MEASURES))
+        self.start_offsets_deg = self._attempt_offsets = self._lately = np.zeros(len(MEASURES))
+        self._start: Reading | None = None
+        self._fell_to = self._fell_at = 0.0
 
     @property
     def attempt(self) -> Attempt | None:
@@ -94,6 +98,10 @@ class Aligner:
         either_end = exercise.kind == "hold" or exercise.counts_at == "peak"
         placed = self._posture_off_deg < _IN_POSTURE_DEG and (either_end or self.share < _NEAR_START)
         return placed and abs(self.speed_per_s) < _STILL_PER_S * self._least_rise
+
+    @property
+    def still_up(self) -> bool:
+        return self.under_way and self.progress - self._trough > 0.45 * (self._crest - self._trough)
 
     def peaked_since(self, time: float) -> bool:
         return self.under_way and self._crest_at >= time and self.state != "out"
@@ -118,6 +126,7 @@ class Aligner:
         offsets = self.signals.offsets(reading.degrees, progress)
         if elapsed > _LOST_AFTER_S:
             elapsed, self.progress, self._low, self._high = _EVIDENCE_S, progress, progress, progress
+            self._lately = np.nan_to_num(offsets)
             self._rest_at(time, progress, reading, offsets)
         self._follow(time, elapsed, progress)
         if not self.under_way and progress <= self._trough:
@@ -125,8 +134,10 @@ class Aligner:
         self._filter(elapsed, reading, offsets)
         return self._advance(reading, offsets) or lost
 
-    def progress_at(self, time: float) -> float:
-        return next((progress for at, progress, *_ in reversed(self._frames) if at <= time and not isnan(progress)), nan)
+    def mean_rise(self, since: float) -> float:
+        """How far above its level at that time progress has been, on average."""
+        seen = [progress for time, progress, *_ in self._frames if time >= since and not isnan(progress)]
+        return sum(seen) / len(seen) - seen[0] if seen else 0.0
 
     def trace(self, start: float) -> Trace:
         frames = [frame for frame in self._frames if frame[0] >= start]
@@ -151,7 +162,7 @@ class Aligner:
         self._crest = self._dip = progress
         self._trough_at = self._crest_at = time
         self._foreign_s = self._misfit_s = self._raised_s = 0.0
-        self._start_degrees, self.start_offsets_deg = reading.degrees, offsets
+        self._start, self.start_offsets_deg = reading, offsets
 
     def _follow(self, time: float, elapsed: float, progress: float) -> None:
         speed = (progress - self.progress) / elapsed / self._range
@@ -165,16 +176,19 @@ class Aligner:
         if progress > self._crest or not self.under_way:
             self._crest, self._crest_at, self._dip = progress, time, progress
         self._dip = min(self._dip, progress)
+        if self._crest_at == time or progress < self._fell_to - 0.04 * self._range:
+            self._fell_to, self._fell_at = progress, time
 
     def _rise(self) -> float:
         return (self._crest - self._trough) / self._range
 
     def _filter(self, elapsed: float, reading: Reading, offsets: Array) -> None:
         signals, rise = self.signals, self._rise()
-        strays = signals.strays(reading.degrees, offsets, self._start_degrees, self.start_offsets_deg)
+        self._lately += np.nan_to_num(offsets - self._lately) * (1 - exp(-elapsed / _LATELY_S))
+        strays = signals.strays(reading, offsets, self._start or reading, self.start_offsets_deg, self._lately)
         fall = (self._crest - self._dip) / self._range / max(rise, 0.01)
         rebound = (self.progress - self._dip) / self._range
-        motion = Motion(self.share, self.speed_per_s, rise, fall, rebound, self._least_rise)
+        motion = Motion(self.share, self.speed_per_s, rise, fall, self._time - self._fell_at, rebound, self._least_rise, self._holds)
         likelihood = reasoned(motion, strays, signals.by_arms)
         low, high = ((each - self.reference.first) / self._range for each in (self._low, self._high))
         travel = max(signals.travel_deg * self._range, 1)
@@ -182,7 +196,7 @@ class Aligner:
         if self._learned:
             likelihood = np.sqrt(likelihood * self._learned.likelihood(self.inputs))
         self._belief = forward_step(self._belief, _RATES_PER_S, elapsed, likelihood ** min(elapsed / _EVIDENCE_S, 2))
-        height = max(self.progress - self._trough, 0) * elapsed
+        height = max(self.progress - self._trough, 0) ** 2 * elapsed
         self._raised_s += height
         self._misfit_s += height * signals.misfit_deg(offsets)
         self._posture_off_deg = strays.posture
@@ -199,7 +213,7 @@ class Aligner:
         dip = self._dip
         self._rest_at(self._time, self.progress, reading, offsets)
         self._trough = min(self._trough, dip)
-        return attempt
+        return attempt if attempt and self._time - attempt.start >= _SHORTEST_S else None
 
     def _began(self) -> float:
         """The last moment before the crest at which they were still about at the trough."""

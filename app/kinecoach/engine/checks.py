@@ -19,7 +19,7 @@ When = Literal["any", "peak", "start"]
 
 # Depth is biased as well as noisy. The bias cancels only in the view that the exercise was made for.
 _OTHER_VIEW_DOUBT = 2.0
-_OWN_BUILD = np.array([measure.kind == "shoulder_hike" for measure in MEASURES.values()])
+_OWN_BUILD = np.array([measure.kind in ("shoulder_hike", "ankle_plantarflexion") for measure in MEASURES.values()])
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,8 +103,8 @@ class Comparer:
         doubt = uncertainty_deg[..., at]
         off = ((degrees[..., at] - expected + 180) % 360 - 180) * self._signs
         # What was already off in their start pose may be the camera's bias, or just their build.
-        excusable = np.where(_OWN_BUILD[at], 180, 2 * doubt - PICTURE_PLANE_DEG)
-        off -= np.minimum(np.fmax(start_offsets_deg[at] * self._signs, 0), excusable)
+        began = np.nan_to_num(start_offsets_deg[at]) * self._signs
+        off -= np.where(_OWN_BUILD[at], began, np.minimum(np.maximum(began, 0), 2 * doubt - PICTURE_PLANE_DEG))
         if not best_view:
             doubt = PICTURE_PLANE_DEG + (doubt - PICTURE_PLANE_DEG) * _OTHER_VIEW_DOUBT
         severity = off / np.maximum(self._tolerances + spread * self._by_rule, doubt)

@@ -16,7 +16,7 @@ from kinecoach.engine.following import Follower
 from kinecoach.engine.holding import HoldTimer
 from kinecoach.engine.judging import hold_asked_s
 from kinecoach.engine.limits import LimitWatch
-from kinecoach.engine.repetitions import Outcome, conclude, working_sides
+from kinecoach.engine.repetitions import ECHO, Outcome, conclude, working_sides
 from kinecoach.exercise.format import PEAK_AT, Exercise
 from kinecoach.exercise.goal import Goal
 from kinecoach.exercise.reference import Reference, WorkingSide
@@ -27,15 +27,15 @@ _REMIND_AFTER_S = 10.0
 
 
 class Coach:
-    """Coaches one set. `learned=False` leaves out the alignment LSTM, to measure what it adds."""
+    """Coaches one set. `network` is the alignment LSTM; without one the HMM works alone."""
 
-    def __init__(self, exercise: Exercise, goal: Goal | None = None, learned: bool = False) -> None:
+    def __init__(self, exercise: Exercise, goal: Goal | None = None, network: str | None = None) -> None:
         self.exercise, self.goal = exercise, goal or Goal()
         sides: tuple[WorkingSide, ...] = ("left", "right") if exercise.one_sided else ("both",)
-        self._followers = [Follower(Reference(exercise, side, self.goal), learned) for side in sides]
+        self._followers = [Follower(Reference(exercise, side, self.goal), network) for side in sides]
         prescribed = [each for each in self._followers if each.reference.side == self.goal.side]
         self._prescribed = prescribed or self._followers
-        self._working = self._prescribed[0]
+        self._working = self._announcer = self._prescribed[0]
         self._gauge, self._chooser = Gauge(), CueChooser()
         self._limits = LimitWatch([each.reference for each in self._prescribed])
         self._timer = HoldTimer(hold_asked_s(self._working.reference))
@@ -106,7 +106,7 @@ class Coach:
         return self.exercise.counts_at == "peak" and (arrived or aligner.state == "back")
 
     def _announce(self, ended: Follower, attempt: Attempt) -> Repetition | None:
-        if attempt.crest_at <= self._announced_at and attempt.rise < self._announced_rise / 2:
+        if ended is not self._announcer and attempt.start < self._announced_at and attempt.rise < ECHO * self._announced_rise:
             return None
         if self._announced_at == self._time or not (sides := working_sides(attempt, ended, self._followers)):
             return None
@@ -117,7 +117,7 @@ class Coach:
         self.outcome = outcome = conclude(attempt, judged or sides, self._time, self._best_view)
         if outcome is None:
             return None
-        self._announced_at, self._announced_rise = self._time, attempt.rise
+        self._announcer, self._announced_at, self._announced_rise = ended, self._time, attempt.rise
         if not judged:
             self._say("setup", phrases.wrong_side(self._prescribed[0].reference.side) if outcome.repetition.counted else "")
             return None

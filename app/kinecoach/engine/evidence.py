@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kinecoach.body.pose import Array
-from kinecoach.engine.networks import Lstm
 from kinecoach.engine.signals import Strays
+from kinecoach.networks import load_network
 
 REST, OUT, TOP, BACK, OTHER = range(5)
 _DOUBT = 0.02  # no single frame rules a state out
@@ -20,15 +20,19 @@ class Motion(NamedTuple):
     speed_per_s: float
     rise: float  # from the last trough to the highest point since
     fall: float  # the share of that rise that has been given back
+    stalled_s: float  # since it last fell any further
     rebound: float  # up again from the lowest point of that fall
     least_rise: float  # what the camera can tell from stillness
+    holds: bool  # a long stay at the top is expected, and people sag and recover in it
 
 
 def reasoned(motion: Motion, strays: Strays, by_arms: bool) -> Array:
     """The likelihood of each state."""
     raised = _above(motion.rise / motion.least_rise, 1, 0.12)
-    again = _above(motion.fall, 0.45, 0.04) * _above(motion.rebound / max(motion.least_rise, 0.2 * motion.rise), 1, 0.1)
-    moving = raised * (1 - max(_above(motion.fall, 0.68, 0.04), again))
+    well_down = _above(motion.fall, 0.68 if motion.holds else 0.48, 0.04)
+    again = well_down * _above(motion.rebound / max(motion.least_rise, 0.25 * motion.rise), 1, 0.1)
+    stalled = well_down * _above(motion.stalled_s * motion.fall**3, 0.35, 0.04)
+    moving = raised * (1 - max(_above(motion.fall, 0.76, 0.04), again, stalled))
     falling = _above(motion.fall, 0.2, 0.04)
     rising = _above(motion.speed_per_s / max(motion.rise, 0.3), 0.15, 0.05)
     other = _above(_strangeness(strays, by_arms), 1, 0.12)
@@ -40,26 +44,28 @@ def _strangeness(strays: Strays, by_arms: bool) -> float:
     """Above 1, this looks more like something else than like the exercise done badly."""
     driven = abs(strays.driven)
     return max(
-        strays.discord / (12 + 0.55 * driven),
+        strays.discord / (12 + 0.5 * driven),
         strays.limb / (30 + 0.45 * driven),
         strays.aim / 65,
         strays.partner / (20 + 0.45 * driven),
         strays.elsewhere / (25 + (0.4 if by_arms else 2.5) * driven),
         strays.trunk / (25 + 0.3 * driven),
         strays.posture / 45,
+        strays.wandering / 60,
     )
 
 
 class Learned:
     """The alignment LSTM. It reads nothing but signals relative to the exercise, so it serves any exercise."""
 
-    def __init__(self) -> None:
-        self._network = Lstm("alignment")
+    def __init__(self, network: str) -> None:
+        self._network = load_network(network)
+        self._memory = np.zeros(self._network.get_inputs()[1].shape, np.float32)
 
     def likelihood(self, inputs: list[float]) -> Array:
-        phases_and_other = self._network.step(inputs)
-        other = phases_and_other[OTHER]
-        return np.array([*(phase * (1 - other) for phase in phases_and_other[:OTHER]), other]) + _DOUBT
+        feed = {"signals": np.array(inputs, np.float32), "memory": self._memory}
+        chances, self._memory = self._network.run(None, feed)
+        return np.asarray(chances + _DOUBT, dtype=float)
 
 
 def network_inputs(

@@ -17,9 +17,9 @@ _IN_POSITION = 0.55  # share of the prescribed range
 
 
 class Follower:
-    def __init__(self, reference: Reference, learned: bool) -> None:
+    def __init__(self, reference: Reference, network: str | None) -> None:
         self.reference = reference
-        self.aligner = Aligner(reference, learned)
+        self.aligner = Aligner(reference, network)
         self.comparer = Comparer(reference)
         self.deviations: tuple[Deviation, ...] = ()
         self.failing: list[Check] = []  # those that have stayed failed up to now

@@ -21,6 +21,7 @@ from kinecoach.exercise.reference import Reference
 from kinecoach.wording import _
 
 _TOP = 0.85  # of their own rise
+_STOPPED_SHORT = 0.3
 _RUSHED = 2.6  # times the reference tempo
 # A smooth movement spends this share of its time between 35% and 85% of its way.
 _MIDDLE, _MIDDLE_SHARE = (0.35, 0.85), 0.33
@@ -65,7 +66,10 @@ class _Shape:
         ahead = progress[self.trough :]
         self.peak = (frames >= self.trough) & (progress >= np.quantile(ahead, 0.8)) & (self.height >= 0.7)
         self.peak[self.crest] = True
-        self.start = abs(self.time - self.time[self.trough]) <= 0.1
+        # The start position is judged where they set out, or where they stopped if that was well short of it.
+        end = self.crest + int(progress[self.crest :].argmin())
+        stopped_short = end > last and _STOPPED_SHORT < self.height[end] < _TOP and self.trough < frames[-1] / 2
+        self.start = abs(self.time - self.time[end if stopped_short else self.trough]) <= 0.1
 
     def phase(self, name: PhaseName) -> NDArray[np.bool_]:
         return {"out": self.out, "top": self.top, "back": self.returning}[name]

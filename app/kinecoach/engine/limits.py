@@ -153,7 +153,7 @@ class LimitWatch:
         if not exercising or time - watched.unseen_since < _UNSEEN_FOR_S:
             return ""
         self._unseen[measure] = None
-        if any(each.announced_unseen for each in self._watched if each.bound.measure == measure):
+        if any(each.announced_unseen for each in self._watched if MEASURES[each.bound.measure].kind == MEASURES[measure].kind):
             return ""
         watched.announced_unseen = True
         return phrases.limit_unseen(measure)

@@ -13,9 +13,10 @@ from kinecoach.engine.following import Follower
 from kinecoach.engine.judging import Judgement, judge
 from kinecoach.exercise.reference import WorkingSide
 
-_TOGETHER = 0.4  # a side that moves less than this share of the other's is only coming along
+_TOGETHER = 0.33  # a side that moves less than this share of the other's is only coming along
+ECHO = 0.6  # a smaller attempt that overlaps another is the pose model dragging the far limb along
 _FOREIGN, _DOUBTFUL = 0.6, 0.4
-_COUNTS_FROM, _LEAST_COUNTED_RISE = 0.4, 0.24  # shares of the prescribed range
+_COUNTS_FROM, _LEAST_COUNTED_RISE = 0.4, 0.27  # shares of the prescribed range
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,20 +36,19 @@ def working_sides(attempt: Attempt, ended: Follower, followers: Sequence[Followe
         return [ended]
     exercise, goal = ended.reference.exercise, ended.reference.goal
     both_allowed = "both" in exercise.sides
-    own, theirs = (_rise_during(attempt, each) for each in (ended, other))
+    own, theirs = (each.aligner.mean_rise(attempt.start) for each in (ended, other))
     rival = other.aligner.attempt
-    if rival and rival.foreign <= _FOREIGN and own < _TOGETHER * theirs:
-        return []
+    if rival and rival.foreign <= _FOREIGN:
+        echo = attempt.rise < ECHO * rival.rise
+        # Of two sides that rose together, the one that is still up will speak for both.
+        waiting = both_allowed and theirs >= _TOGETHER * own and other.aligner.still_up
+        if echo or waiting:
+            return []
     if both_allowed and (theirs >= _TOGETHER * own or goal.side == "both"):
         return list(followers)
     if rival and theirs >= _TOGETHER * own and rival.misfit < attempt.misfit:
         return [other]
     return [ended]
-
-
-def _rise_during(attempt: Attempt, follower: Follower) -> float:
-    rise = follower.aligner.progress_at(attempt.crest_at) - follower.aligner.progress_at(attempt.start)
-    return 0.0 if isnan(rise) else rise
 
 
 def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, best_view: bool) -> Outcome | None:
@@ -66,7 +66,7 @@ def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, best_view
     findings = distinct(finding for each in seen for finding in each.findings)
     faults = tuple(each.fault for each in findings)
     hold = sides[0].reference.exercise.kind == "hold"
-    small = max(each.reached for each in seen) < _COUNTS_FROM or (attempt.rise < _LEAST_COUNTED_RISE and not hold)
+    small = max(attempt.rise, *(each.reached for each in seen)) < _COUNTS_FROM or (attempt.rise < _LEAST_COUNTED_RISE and not hold)
     verdict: Verdict = "incomplete" if small or attempt.foreign > _DOUBTFUL else "faulty" if faults else "good"
     peaks = {name: round(peak, 1) for each in seen for name, peak in each.peak_angles.items()}
     leads = [abs(peaks[name]) if name.startswith("trunk_side") else peaks[name] for each in sides for name in each.reference.leads if name in peaks]

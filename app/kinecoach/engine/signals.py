@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinecoach.body.landmarks import opposite
+from kinecoach.body.landmarks import INDEX, opposite
 from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, mirror, sided
-from kinecoach.body.pose import Array
+from kinecoach.body.measuring import Reading
+from kinecoach.body.pose import Array, Pose
 from kinecoach.exercise.reference import Reference
 
 _LIMB_KINDS = {"arm": ("shoulder_elevation", "elbow_flexion"), "leg": ("hip_flexion", "knee_flexion", "hip_abduction")}
+_TRUNK = [INDEX[name] for name in ("left_shoulder", "right_shoulder", "left_hip", "right_hip")]
+_FORESEEN_DEG = 25.0  # a mistake that the exercise names is still that exercise
 _BEFORE_START_DEG = 20.0  # further back than this is getting into position, not part of a repetition
 
 
@@ -25,6 +28,8 @@ class Strays(NamedTuple):
     elsewhere: float  # in the legs of an arm exercise, or the arms of any other
     trunk: float
     posture: float  # of the trunk and the working limbs, whatever the start pose was
+    wandering: float  # turning round, or walking
+    doubt: float  # the uncertainty of the best-seen driving measure
 
 
 class Signals:
@@ -46,6 +51,8 @@ class Signals:
         limbs = {(MEASURES[name].side, MEASURES[name].part) for name in names if MEASURES[name].side}
         driving = {"shoulder_elevation" if "shoulder_flexion" in name else MEASURES[name].kind for name in names}
         self._own = [POSITION[f"{side}_{kind}"] for side, part in limbs for kind in _LIMB_KINDS[part] if kind not in driving]
+        signs = [sign for mistake in reference.exercise.mistakes for sign in mistake.signs]
+        self._foreseen = {POSITION[name] for sign in signs for name in reference.names(sign.measure)}
         self._arms = [_limb(side, "arm")[0] for side, part in limbs if part == "arm"]
         self._planes = [POSITION[f"{side}_shoulder_plane"] for side, part in limbs if part == "arm"]
         self._partners = [
@@ -72,9 +79,13 @@ class Signals:
         """How far the driving measures and the hips are from the reference. It tells a left lunge from a right one."""
         return _mean(np.abs(offsets[self._telling]).tolist())
 
-    def strays(self, degrees: Array, offsets: Array, start_degrees: Array, start_offsets: Array) -> Strays:
-        moved, now, off = (degrees - start_degrees).tolist(), degrees.tolist(), np.abs(offsets).tolist()
-        unexplained = np.abs(offsets - start_offsets).tolist()
+    def strays(self, reading: Reading, offsets: Array, start: Reading, start_offsets: Array, lately: Array) -> Strays:
+        """`lately` holds the offsets of the last few seconds, averaged."""
+        moved, now = (reading.degrees - start.degrees).tolist(), reading.degrees.tolist()
+        distance = np.abs(offsets)
+        changed = np.minimum(np.abs(offsets - start_offsets), distance)
+        off, unexplained, stirring = distance.tolist(), changed.tolist(), np.fmax(changed, np.abs(offsets - lately)).tolist()
+        doubts = reading.uncertainty_deg.tolist()
         shares = [(moved[at] / travel, abs(travel)) for at, _, travel in self._drivers if not isnan(moved[at])]
         weight = sum(travel for _, travel in shares) or 1.0
         mean = sum(share * travel for share, travel in shares) / weight
@@ -82,13 +93,27 @@ class Signals:
         return Strays(
             driven=mean * self.travel_deg,
             discord=sum(abs(share - mean) * travel for share, travel in shares) / weight * self.travel_deg,
-            limb=_most([min(unexplained[at], off[at]) for at in self._own]),
+            limb=_most([unexplained[at] - (_FORESEEN_DEG if at in self._foreseen else 0) for at in self._own]),
             aim=_mean([off[plane] * sin(radians(now[arm])) for arm, plane in zip(self._arms, self._planes, strict=True)]),
             partner=_most([_mean([unexplained[at] for at in limb[:2]]) for limb in self._partners]),
-            elsewhere=_most([_mean([unexplained[at] for at in limb[:2]]) for limb in self._elsewhere]),
+            elsewhere=_most([_mean([stirring[at] for at in limb[:2]]) for limb in self._elsewhere]),
             trunk=_most([unexplained[lean], unexplained[side_lean]]),
             posture=_most([off[lean], *(off[at] / 2 for at in self._own)]),
+            wandering=max(abs((reading.yaw_deg - start.yaw_deg + 180) % 360 - 180), _walked_deg(start.pose, reading.pose)),
+            doubt=min(doubts[at] for at, *_ in self._drivers if not isnan(doubts[at])),
         )
+
+
+def _walked_deg(start: Pose, now: Pose) -> float:
+    """Travel across the picture, as the angle through which the legs would swing to cover it."""
+    (start_x, _), (now_x, trunk_px) = _place(start), _place(now)
+    return 30 * abs(now_x - start_x) / trunk_px
+
+
+def _place(pose: Pose) -> tuple[float, float]:
+    left, right, left_hip, right_hip = (complex(*point) for point in (pose.image[_TRUNK] * pose.size).tolist())
+    hips = (left_hip + right_hip) / 2
+    return hips.real, max(abs((left + right) / 2 - hips), abs(left - right), 1)
 
 
 def _limb(side: str, part: str) -> list[int]:

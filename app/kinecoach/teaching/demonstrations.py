@@ -9,16 +9,18 @@ from kinecoach.body.measures import MEASURES
 from kinecoach.body.pose import Array
 from kinecoach.body.recording import Recording
 from kinecoach.exercise.reference import WorkingSide
-from kinecoach.teaching.excursions import Excursion, readings_of
+from kinecoach.teaching.excursions import Excursion, main_axis, readings_of
 from kinecoach.teaching.takes import BULK, Take, mirrored
 
 _ALIKE = 0.6  # the cosine between two movements
 _ONE_SIDED = 0.35  # the share of a movement that a mirror reverses
-_SPLIT_STANCE = 25.0  # in weighted degrees
+_SPLIT_STANCE_DEG = 25.0
 _POSTURE = 60.0  # a stillness this far from standing straight is a hold
 _LEAST_HOLD_S = 3.0
 _LEGS = np.array([measure.kind in ("hip_flexion", "hip_abduction", "knee_flexion") for measure in MEASURES.values()])
 _LEFTNESS = np.array([{"left": 1, "right": -1}.get(measure.side, 0) for measure in MEASURES.values()])
+# The straight leg of a side lunge moves out further than the working one.
+_LEFTNESS = _LEFTNESS * [0.3 if measure.kind == "hip_abduction" else 1 for measure in MEASURES.values()]
 _LEFTWARD = np.array([measure.leftward for measure in MEASURES.values()])
 
 
@@ -50,7 +52,7 @@ def find_demonstrations(recordings: Sequence[Recording]) -> list[Demonstration]:
         if _likeness(_change(take, each), typical) >= _ALIKE
     ]
     changes = np.array([_change(take, each) for take, each in found])
-    peaks = np.array([take.smooth_deg[each.peak] * BULK * (take.trust > 0) for take, each in found])
+    peaks = np.array([take.smooth_deg[each.peak] * BULK for take, each in found])
     return [
         Demonstration(take, float(take.time[each.start]), float(take.time[each.end]), side)
         for (take, each), side in zip(found, _sides(changes, peaks), strict=True)
@@ -58,14 +60,14 @@ def find_demonstrations(recordings: Sequence[Recording]) -> list[Demonstration]:
 
 
 def _stillness(take: Take) -> Demonstration | None:
-    time, posture = take.time[~np.isnan(take.yaw_deg)], np.median(take.movement, axis=0)
+    time, posture = take.time[~np.isnan(take.yaw_deg)], np.median(take.smooth_deg, axis=0) * BULK * take.trust
     if len(time) and np.ptp(time) >= _LEAST_HOLD_S and np.linalg.norm(posture) >= _POSTURE:
         return Demonstration(take, float(time[0]), float(time[-1]), _sides(posture[None] * 0, posture[None])[0])
     return None
 
 
 def _change(take: Take, excursion: Excursion) -> Array:
-    return np.asarray((take.smooth_deg[excursion.peak] - take.smooth_deg[excursion.start]) * BULK * take.trust)
+    return np.asarray((take.smooth_deg[excursion.peak] - take.smooth_deg[excursion.start]) * take.weights)
 
 
 def _likeness(changes: Array, typical: Array) -> Array:
@@ -82,12 +84,11 @@ def _sides(changes: Array, peaks: Array) -> list[WorkingSide]:
     if one_sided.mean() < 0.5:
         telling = peaks * _LEGS
         lopsided = (telling - mirrored(telling)) / 2
-        if np.median(np.linalg.norm(lopsided, axis=1)) < _SPLIT_STANCE:
+        if np.median((2 * np.abs(lopsided[:, _LEGS]) / BULK[_LEGS]).max(axis=1)) < _SPLIT_STANCE_DEG:
             return ["both"] * len(changes)
-    axis = np.linalg.svd(lopsided, full_matrices=False).Vh[0]
+    axis = main_axis(lopsided)
     like_axis = lopsided @ axis > 0
     usual = np.where(like_axis[:, None], telling, mirrored(telling)).mean(axis=0)
-    sideways = usual[_LEFTWARD][np.abs(usual[_LEFTWARD]).argmax()]
-    limbs = float(np.abs(usual) @ _LEFTNESS)
-    axis_is_left = (limbs if abs(limbs) > 2 * abs(sideways) else sideways) > 0
+    most = int(np.abs(usual).argmax())
+    axis_is_left = (usual[most] if _LEFTWARD[most] else np.abs(usual) @ _LEFTNESS) > 0
     return ["left" if like == axis_is_left else "right" for like in like_axis]

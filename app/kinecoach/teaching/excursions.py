@@ -24,17 +24,17 @@ class Excursion:
 
 def readings_of(take: Take) -> list[list[Excursion]]:
     """A movement can be read from either end: stand-sit-stand, or sit-stand-sit. The likelier reading comes first."""
-    movement = take.movement
+    movement = take.smooth_deg * take.weights
     low, high = np.quantile(movement, (0.02, 0.98), axis=0)
     centred = np.clip(movement, low, high) - movement.mean(axis=0)
-    first, second = np.linalg.svd(centred, full_matrices=False).Vh[:2] if len(centred) > 2 else np.zeros((2, len(low)))
-    circling = _circles(centred @ first, centred @ second)
-    axis = max((first, second), key=_symmetry) if circling else first
+    fore_aft, sideways = (main_axis(centred + sign * mirrored(centred)) for sign in (1, -1))
+    circling = _circles(centred @ fore_aft, centred @ sideways)
+    axis = fore_aft if circling else main_axis(centred)
     signal = movement @ axis
     bottom, top = np.quantile(signal, (0.01, 0.99))
     if top - bottom < _LEAST_MOVEMENT:
         return []
-    if _symmetry(axis) < -0.5:
+    if axis @ mirrored(axis) < -0.5:
         # A swing, or alternating limbs: the rest is in the middle, and each side is a repetition.
         middle = (top + bottom) / 2 if min(top, -bottom) > (top - bottom) / 4 else float(np.clip(0, bottom, top))
         turn = _TURN * max(top - middle, middle - bottom)
@@ -46,13 +46,17 @@ def readings_of(take: Take) -> list[list[Excursion]]:
     return [_excursions(take, sign * signal, _TURN * (top - bottom)) for sign in ((1, -1) if starts_low else (-1, 1))]
 
 
-def _symmetry(axis: Array) -> float:
-    return float(axis @ mirrored(axis))
+def main_axis(rows: Array) -> Array:
+    return np.linalg.eigh(rows.T @ rows).eigenvectors[:, -1]
 
 
 def _circles(x: Array, y: Array) -> bool:
-    swept = x[:-1] * np.diff(y) - y[:-1] * np.diff(x)
-    return bool(y.std() > 0.3 * x.std() and abs(swept.sum()) > 0.7 * np.abs(swept).sum() > 8 * x.std() * y.std())
+    """Whether the path goes round its middle, and not through it."""
+    if min(x.std(), y.std()) <= 0.3 * max(x.std(), y.std()):
+        return False
+    path = (x - x.mean()) / x.std() + 1j * (y - y.mean()) / y.std()
+    steps = np.diff(path) * path[:-1].conjugate()
+    return bool(np.abs(steps.imag).sum() > 0.75 * np.abs(steps).sum())
 
 
 def _excursions(take: Take, signal: Array, turn: float) -> list[Excursion]:

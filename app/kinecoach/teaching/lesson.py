@@ -30,7 +30,7 @@ class Lesson:
 
 def teach(demonstrations: Sequence[Demonstration], name: str, mistakes: Sequence[ShownMistake] = ()) -> Lesson:
     samples = samples_of(demonstrations)
-    template = average(samples, False) if samples else None
+    template = average(samples) if samples else None
     if template is None or not template.drivers:
         raise InputError(_("No repetition was found. Show the whole movement, out and back, in full view."))
     exercise = calibrated(draft(name, template, samples, demonstrations), samples)

@@ -1,12 +1,13 @@
 """A recording, measured, and reduced to the movement in it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from kinecoach.body.landmarks import opposite
-from kinecoach.body.measures import MEASURES, POSITION
+from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION
 from kinecoach.body.measuring import Gauge
 from kinecoach.body.pose import Array
 from kinecoach.body.recording import Recording
@@ -18,6 +19,7 @@ _BULK = {
     "trunk_rotation": 1.5,
     "pelvic_tilt": 0.5,
     "shoulder_elevation": 1.0,
+    "shoulder_flexion": 1.0,
     "shoulder_plane": 0.5,
     "shoulder_rotation": 0.6,
     "elbow_flexion": 0.7,
@@ -29,9 +31,12 @@ _BULK = {
 BULK = np.array([_BULK.get(measure.kind, 0.0) for measure in MEASURES.values()])
 _OPPOSITE = [POSITION[opposite(name)] for name in MEASURES]
 _FLIP = np.array([-1 if measure.leftward else 1 for measure in MEASURES.values()])
-_SMOOTH_S = 0.4
+ARMS = np.array([measure.part == "arm" for measure in MEASURES.values()])
+_SMOOTH_S, _JITTER_S = 0.3, 0.15
+# Side-on, these compare the near half of the body with a half that is guessed.
+_ACROSS = np.array([measure.leftward or measure.kind == "hip_abduction" for measure in MEASURES.values()])
+_LEAP_DEG_S = 450.0
 _MOSTLY_SEEN = 0.6
-_JITTER_DEG = 6.0
 
 
 def mirrored(values: Array, signed: bool = True) -> Array:
@@ -39,7 +44,7 @@ def mirrored(values: Array, signed: bool = True) -> Array:
     return np.asarray(values[..., _OPPOSITE] * (_FLIP if signed else 1))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Take:
     recording: Recording
     degrees: Array  # (frames, measures), NaN where unseen
@@ -60,19 +65,50 @@ class Take:
                 for values, known in zip(degrees.T, seen.T, strict=True)
             ]
         ).T
-        half = max(round(_SMOOTH_S / 2 * (len(time) - 1) / max(float(np.ptp(time)), _SMOOTH_S)), 1)
-        windows = np.lib.stride_tricks.sliding_window_view(np.pad(filled, ((half, half), (0, 0)), "edge"), 2 * half + 1, 0)
-        smooth = np.median(windows, axis=-1)
-        jitter = np.sqrt(((filled - windows.mean(axis=-1)) ** 2).mean(axis=0))
+        smooth = np.median(_windows(filled, time, _SMOOTH_S), axis=-1)
+        jitter = (filled - _windows(filled, time, _JITTER_S).mean(axis=-1)).std(axis=0)
         often = seen.sum(axis=0) / max(int((~np.isnan(yaw)).sum()), 1)
-        steady = 1 / (1 + (jitter / (_JITTER_DEG / 3 + 0.1 * smooth.std(axis=0))) ** 4)
-        return cls(recording, degrees, uncertainty, yaw, smooth, steady * (often >= _MOSTLY_SEEN))
+        trust = (often >= _MOSTLY_SEEN) * _well_defined(smooth) / (1 + (jitter / (1 + 0.12 * smooth.std(axis=0))) ** 4)
+        steps = np.abs(np.diff(filled, axis=0, prepend=filled[:1]))
+        leaps = steps > _LEAP_DEG_S * np.diff(time, prepend=time[0])[:, None]
+        trust *= (1 - (steps * leaps).sum(axis=0) / (steps.sum(axis=0) + 1)) ** 2
+        if (np.abs(np.sin(np.radians(yaw))) > 0.9).mean() > 0.5:
+            trust *= ~_ACROSS
+        # A far limb that is hidden throughout is taken to follow the near one, unless it is an arm left free.
+        borrowed = (often < _MOSTLY_SEEN) & (_lying(smooth) | ~ARMS)
+        smooth, trust = np.where(borrowed, mirrored(smooth), smooth), np.where(borrowed, mirrored(trust, False), trust)
+        return cls(recording, degrees, uncertainty, yaw, smooth, trust)
 
     @property
     def time(self) -> Array:
         return self.recording.time
 
-    @property
-    def movement(self) -> Array:
-        """The measures, weighted by how much each tells of what the body is doing."""
-        return np.asarray(self.smooth_deg * BULK * self.trust)
+    @cached_property
+    def weights(self) -> Array:
+        """How much each measure tells of what the body is doing. When the rest moves much, the arms only help."""
+        weights = BULK * self.trust
+        activity = self.smooth_deg.std(axis=0) * weights
+        helping = not _lying(self.smooth_deg) and activity[~ARMS].max() > 0.7 * activity[ARMS].max()
+        return np.asarray(np.where(ARMS & helping, weights / 5, weights))
+
+
+def _lying(degrees: Array) -> bool:
+    return bool(abs(np.median(degrees[:, POSITION["trunk_lean"]])) > 50)
+
+
+def _windows(values: Array, time: Array, seconds: float) -> Array:
+    half = max(round(seconds / 2 * (len(time) - 1) / max(float(np.ptp(time)), seconds)), 1)
+    return np.lib.stride_tricks.sliding_window_view(np.pad(values, ((half, half), (0, 0)), "edge"), 2 * half + 1, 0)
+
+
+def _well_defined(degrees: Array) -> Array:
+    """A hanging arm points nowhere, and a straight one shows no rotation. Flexion serves for an arm taken back."""
+    low, high = np.quantile(degrees, (0.1, 0.9), axis=0)
+    defined = np.ones(len(MEASURES))
+    for side in LIMB_SIDES:
+        elevation, flexion = POSITION[f"{side}_shoulder_elevation"], POSITION[f"{side}_shoulder_flexion"]
+        taken_back = high[elevation] < 90 and low[flexion] < -25 and np.ptp(degrees[:, flexion]) > 25
+        defined[[elevation, flexion]] = (not taken_back, taken_back)
+        defined[POSITION[f"{side}_shoulder_plane"]] = low[elevation] > 45
+        defined[POSITION[f"{side}_shoulder_rotation"]] = low[POSITION[f"{side}_elbow_flexion"]] > 35
+    return defined

@@ -10,7 +10,7 @@ import numpy as np
 from kinecoach.body.measures import MEASURES, POSITION
 from kinecoach.body.pose import Array
 from kinecoach.teaching.demonstrations import Demonstration
-from kinecoach.teaching.takes import BULK, mirrored
+from kinecoach.teaching.takes import ARMS, BULK, mirrored
 
 KEY_TIMES = tuple(step / 8 for step in range(8))
 PEAK = 4
@@ -74,7 +74,7 @@ def samples_of(demonstrations: Sequence[Demonstration]) -> list[Sample]:
     return samples
 
 
-def average(samples: Sequence[Sample], both_sides: bool) -> Template:
+def average(samples: Sequence[Sample]) -> Template:
     changes = np.array([_change(sample) for sample in samples])
     trust = np.array([sample.trust for sample in samples])
     with ignoring_unseen():
@@ -86,7 +86,7 @@ def average(samples: Sequence[Sample], both_sides: bool) -> Template:
     if still:
         travel = np.median([sample.smooth_deg.mean(axis=0) for sample in samples], axis=0)
         quality = np.quantile(trust, 0.75, axis=0) * np.array(["rotation" not in n and "plane" not in n for n in MEASURES])
-    drivers = _drivers(travel, quality, both_sides)
+    drivers = _drivers(travel, quality)
     driving = [POSITION[name] for name in drivers]
     keyed = [_key_poses(sample, sample.smooth_deg[:, driving] @ np.sign(travel[driving]), still) for sample in samples]
     out, top, back = np.median([seconds for _, seconds in keyed], axis=0).tolist()
@@ -95,14 +95,14 @@ def average(samples: Sequence[Sample], both_sides: bool) -> Template:
 
 def _change(sample: Sample) -> Array:
     moved = sample.smooth_deg - sample.smooth_deg[0]
-    distance = np.linalg.norm(moved * BULK * sample.trust, axis=1)
+    distance = np.linalg.norm(moved * BULK * sample.trust * np.where(ARMS, 0.4, 1), axis=1)
     return np.asarray(np.median(moved[distance >= 0.85 * distance.max()], axis=0))
 
 
-def _drivers(travel: Array, quality: Array, both_sides: bool) -> list[str]:
+def _drivers(travel: Array, quality: Array) -> list[str]:
     size = np.abs(travel) * BULK * quality
     arms, legs, trunk = (size[part == _PARTS].max() for part in ("arm", "leg", "trunk"))
-    if max(legs, trunk) >= 0.7 * arms or np.abs(travel * quality)[_PARTS == "leg"].max() >= _LEGS_LEAD_DEG:
+    if max(legs, trunk) >= 0.8 * arms or np.abs(travel * quality)[_PARTS == "leg"].max() >= _LEGS_LEAD_DEG:
         size[_PARTS == "arm"] = 0
     else:
         # Either arm may then work alone, and the file is written for the left.
