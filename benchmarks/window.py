@@ -32,6 +32,7 @@ from kinecoach.records.journal import begin_session
 from kinecoach.records.store import Store
 from kinecoach.session.kinds import practice_session
 from kinecoach.ui.app import application
+from kinecoach.ui.garbage import collected_on_this_thread
 from kinecoach.ui.patient import sessions
 from kinecoach.ui.services import Services
 from kinecoach.ui.window import MainWindow
@@ -163,7 +164,7 @@ def _window(folder: Path, days: int) -> Iterator[MainWindow]:
     # The speech process must start as it does from `python -m kinecoach`, without importing this file.
     sys.modules["__main__"].__spec__ = find_spec("kinecoach.__main__")
     application()
-    with closing(Services(folder=folder)) as services:
+    with collected_on_this_thread(), closing(Services(folder=folder)) as services:
         window = MainWindow(services)
         window.showMaximized()
         QTimer.singleShot(3000, (settling := QEventLoop()).quit)

@@ -24,7 +24,7 @@ def template() -> Catalog:
         worded += [("exercises/programmes", text) for text in (programme.name, programme.notes, *doses)]
     for file, text in worded:
         if text:
-            catalogue.add(text, locations=[(file, None)])
+            catalogue.add(text, locations=[(file, 0)])
     return catalogue
 
 

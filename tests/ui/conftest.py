@@ -1,3 +1,4 @@
+import gc
 import os
 import time
 from contextlib import closing
@@ -84,6 +85,7 @@ def open_window(qtbot, cameras, quiet_voice):
             window.hide()
             window.deleteLater()
     qtbot.wait(1)
+    gc.collect()  # here, and not on the next test's capture thread
 
 
 @pytest.fixture

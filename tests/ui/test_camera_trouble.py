@@ -9,11 +9,12 @@ import pytest
 from kinecoach.exercise.library import built_in
 from kinecoach.exercise.programme import Prescription
 from kinecoach.figure.acting import Performance
-from kinecoach.figure.drawing import draw
+from kinecoach.figure.drawing import draw, frames
 from kinecoach.figure.script import Rep, Wait
 from kinecoach.ui import capture, dialogs
 from kinecoach.ui.source_choice import SourceChoice
 from kinecoach.vision import camera, devices
+from kinecoach.vision.video import VideoWriter
 
 ARM = built_in("shoulder-abduction")
 WEBCAM = devices.CameraInfo("Webcam", 0)
@@ -108,14 +109,16 @@ def test_with_no_camera_the_demo_and_a_video_are_offered(open_window, press, wor
     assert "No camera was found" in words(window)
     press(window, "Watch the demo")
     assert window.patient.live.view.stage == "exercise"
-    window.patient.show_page("practise")
-    (video := tmp_path / "mine.mp4").touch()
-    monkeypatch.setattr(dialogs, "file_to_open", lambda *_arguments: video)
-    source = window.patient.page.findChild(SourceChoice)
-    source.setCurrentIndex(source.findText("A video file…"))
-    source.activated.emit(source.currentIndex())
-    assert window.services.source == str(video)
+    window.patient.refresh()
+    with VideoWriter(tmp_path / "mine.mp4", (640, 480), 30) as video:
+        for frame in frames(Performance(ARM, [Wait(0.2)])):
+            video.write(frame)
+    monkeypatch.setattr(dialogs, "file_to_open", lambda *_arguments: tmp_path / "mine.mp4")
+    press(window, "Use a video…")
+    assert "mine.mp4 is standing in" in words(window)
     assert window.services.settings.camera is None
+    press(window, "Use the camera")
+    assert window.services.source is None
 
 
 def test_a_camera_is_chosen_by_name_and_remembered(driver, cameras, patient_window, open_window):

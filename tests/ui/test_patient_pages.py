@@ -1,9 +1,9 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAccessible, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QScrollArea, QWidget
 
 from kinecoach.exercise.documents import save_document
 from kinecoach.exercise.library import built_in
@@ -16,6 +16,8 @@ from kinecoach.session.results import End, Pain, SetKey, Tally
 from kinecoach.ui import dialogs
 from kinecoach.ui.patient import files
 from kinecoach.ui.theme import theme
+from kinecoach.ui.widgets import Choice
+from kinecoach.vision.devices import CameraInfo
 
 SQUAT = built_in("squat")
 TEN_SQUATS = Prescription(exercise="squat", sets=1, repetitions=10)
@@ -181,7 +183,9 @@ def test_every_control_has_a_name(patient_window, prescribe):
 
 
 @pytest.mark.parametrize("text_scale", [1.0, 1.5])
-def test_every_page_fits_the_width_of_the_smallest_screen(patient_window, text_scale):
+@pytest.mark.parametrize("plugged_in", [[], [CameraInfo("Webcam", 0)]])
+def test_every_page_fits_the_width_of_the_smallest_screen(patient_window, cameras, text_scale, plugged_in):
+    cameras += plugged_in
     files.take_programme(patient_window.patient, starter_programmes()[0])
     patient_window.services.change_settings(text_scale=text_scale)
     patient_window.resize(1280, 680)
@@ -191,3 +195,15 @@ def test_every_page_fits_the_width_of_the_smallest_screen(patient_window, text_s
             QApplication.processEvents()
         assert patient_window.size().toTuple() == (1280, 680), page
         assert patient_window.patient.page.findChild(QScrollArea).horizontalScrollBar().maximum() == 0, page
+
+
+def test_settings_keep_a_date_of_birth_and_the_mirror(patient_window, open_window):
+    patient_window.patient.show_page("settings")
+    fields = {each.accessibleName(): each for each in patient_window.patient.page.findChildren(Choice)}
+    for name, value in (("Day", 27), ("Month", 5), ("Year", 1951), ("How much it talks", "counts")):
+        fields[name].choose(value)
+        fields[name].activated.emit(fields[name].currentIndex())
+    patient_window.patient.page.findChild(QCheckBox).click()
+    services = open_window().services
+    assert services.person.patient.born == date(1951, 5, 27)
+    assert (services.voice.settings.amount, services.settings.mirror) == ("counts", False)

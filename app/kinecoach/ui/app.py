@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from kinecoach.errors import InputError
 from kinecoach.exercise.format import Exercise
 from kinecoach.records.folder import data_folder
+from kinecoach.ui.garbage import collected_on_this_thread
 from kinecoach.ui.instance import Instance
 from kinecoach.ui.mishaps import Mishaps
 from kinecoach.ui.patient import sessions
@@ -68,6 +69,7 @@ def run(
             print(_("Kinecoach is already open, so its window has taken over."), file=sys.stderr)
             return 0
         stack.callback(instance.release)
+        stack.enter_context(collected_on_this_thread())
         mishaps = stack.enter_context(Mishaps(folder))
         services = stack.enter_context(closing(Services(source, pose_model, folder)))
         window = MainWindow(services)

@@ -54,7 +54,7 @@ class CameraView(PictureView):
         width, height = size_of(sighting.picture)
         scale = min(room[0] / width, room[1] / height)
         size = (max(round(width * scale), 1), max(round(height * scale), 1))
-        picture = backdrop(size) if settings.skeleton_only else cv2.resize(sighting.picture, size)
+        picture = backdrop(size) if settings.skeleton_only else np.asarray(cv2.resize(sighting.picture, size), np.uint8)
         pose = view.pose or sighting.pose
         if view.stage == "setup" and pose.present:
             _mark(picture, pose, view.missing)

@@ -18,6 +18,8 @@ from kinecoach.wording import _
 _WAIT_S = 0.1
 # The interface may fall this many frames behind. After that the source drops them, so a slow laptop never lags.
 _BACKLOG = 2
+# Were its own thread the last to hold a capture, that thread would destroy it, which Qt forbids.
+_AT_WORK: dict[Thread, "Capture"] = {}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,7 +49,11 @@ class Capture(QObject):
         self.stop()
         source = self._source if isinstance(self._source, LiveSource) else open_source(self._source)
         self._stopping, self._room = Event(), Semaphore(_BACKLOG)
-        Thread(target=self._run, args=(source, self._stopping, self._room), name="capture").start()
+        for finished in [thread for thread in _AT_WORK if not thread.is_alive()]:
+            del _AT_WORK[finished]
+        thread = Thread(target=self._run, args=(source, self._stopping, self._room), name="capture")
+        _AT_WORK[thread] = self
+        thread.start()
 
     def stop(self) -> None:
         """Returns at once; the thread lets go of the camera by itself."""

@@ -15,7 +15,7 @@ from kinecoach.records.progress import Progress, Trend, progress_of
 from kinecoach.records.store import Store
 from kinecoach.ui.plots import Plot, tinted
 from kinecoach.ui.theme import theme
-from kinecoach.ui.widgets import Card, Choice, Label, column, row, stretched
+from kinecoach.ui.widgets import Card, Choice, Label, column, named, row, stretched
 from kinecoach.wording import _
 
 Points = Sequence[tuple[date, float | None]]
@@ -36,7 +36,7 @@ class ProgressCharts(QWidget):
             _("Pain"): self._draw_pain,
             _("Tests"): self._draw_tests,
         }
-        self.tabs = QTabBar(accessibleName=_("Chart"), drawBase=False, expanding=False)
+        self.tabs = named(QTabBar(drawBase=False, expanding=False), _("Chart"))
         for name in self._charts:
             self.tabs.addTab(name)
         periods = [(28, _("Last 4 weeks")), (91, _("Last 3 months")), (365, _("Last year")), (0, _("All time"))]
@@ -88,7 +88,7 @@ class ProgressCharts(QWidget):
         self.plot.clear()
         self._legend.clear()
         self._legend.setLabelTextColor(theme.colours.muted)
-        self._legend.setLabelTextSize(f"{theme.px(1.05)}px")
+        self._legend.setLabelTextSize(f"{theme.px(1.15)}px")
         self._values: list[float] = []
         summary = self._charts[self.tabs.tabText(self.tabs.currentIndex())]()
         self.summary.setText(summary if self._values else _("Nothing to show for this period yet."))
@@ -96,7 +96,8 @@ class ProgressCharts(QWidget):
         first, last = (_seconds(day) for day in (self._progress.first, self._progress.last))
         self.plot.setXRange(min(first, last - 6 * _DAY_S) - 0.7 * _DAY_S, last + 0.7 * _DAY_S, padding=0.005)
         self.plot.getAxis("bottom").setTicks([_dates(self._progress.first, self._progress.last)])
-        low, high = min([0, *self._values]), max([1, *self._values])
+        high = max([1, *self._values])
+        low = min([high, *self._values]) - 15 if self._chart() == self._draw_range and self._values else 0
         self.plot.setYRange(low, high, padding=0.06)
         self.plot.getAxis("left").setTickSpacing(levels=[(_whole_step(high - low), 0)])
 
@@ -130,7 +131,7 @@ class ProgressCharts(QWidget):
         self._line(_("During"), [(pain.day, pain.during) for pain in pains], colours.danger, None, "t1")
         after = self._line(_("After"), [(pain.day, pain.after) for pain in pains], colours.accent, mark="o")
         self._values += [10] if self._values else []
-        return _change(_("Pain after exercise, from 0 to 10"), after)
+        return _change(_("Pain after exercise (0 to 10)"), after)
 
     def _draw_tests(self) -> str:
         if not (tests := self._tests()):
@@ -154,9 +155,14 @@ class ProgressCharts(QWidget):
         return sorted({(each.outcome.test, each.outcome.side) for each in self._progress.tests})
 
     def _bars(self, name: str, points: Points, colour: object) -> None:
-        if drawn := [(_seconds(day), value) for day, value in points if value]:
+        """One for each day; over a long period, for each week."""
+        span = 1 if len(points) <= _MOST_MARKED else 7
+        groups = (points[max(end - span, 0) : end] for end in range(len(points), 0, -span))
+        totals = ((group[len(group) // 2][0], sum(value or 0 for _day, value in group)) for group in groups)
+        if drawn := [(_seconds(day), total) for day, total in totals if total]:
             times, heights = np.array(drawn).T
-            width = _DAY_S * (0.7 if len(points) < _MOST_MARKED else 1)
+            width = 0.7 * span * _DAY_S
+            name = name if span == 1 else _("{what}, each week").format(what=name)
             self._add(name, pg.BarGraphItem(x=times, height=heights, width=width, brush=colour, pen=pg.mkPen(None)))
             self._values += heights.tolist()
 
@@ -167,10 +173,10 @@ class ProgressCharts(QWidget):
         drawn = [(_seconds(day), value) for day, value in points if value is not None]
         if drawn:
             crowded = len(drawn) > _MOST_MARKED
-            pen = pg.mkPen(colour, width=1 if crowded else theme.px(0.2), style=style) if style else None
+            pen = pg.mkPen(colour, width=2 if crowded else theme.px(0.2), style=style) if style else None
             symbol = None if crowded and style else mark or ("_" if len(drawn) == 1 else None)
             look = {"symbol": symbol, "symbolBrush": colour, "symbolPen": colour, "symbolSize": theme.px(0.7)}
-            self._add(name, pg.PlotDataItem(np.array(drawn), pen=pen, antialias=True, **look))
+            self._add(name, pg.PlotDataItem(np.array(drawn), pen=pen, antialias=not crowded, **look))
         self._values += (values := [value for _time, value in drawn])
         return values
 

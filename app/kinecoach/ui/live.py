@@ -18,7 +18,7 @@ from kinecoach.ui.services import Services
 from kinecoach.ui.source_choice import SourceChoice
 from kinecoach.ui.theme import theme
 from kinecoach.ui.trace import Trace
-from kinecoach.ui.widgets import Card, column, panel, row, stretched, tell
+from kinecoach.ui.widgets import Card, column, named, panel, row, stretched, tell
 from kinecoach.vision.live import LiveSource
 from kinecoach.wording import _
 
@@ -49,7 +49,8 @@ class LiveScreen(QWidget):
     finished = Signal()
 
     def __init__(self, services: Services) -> None:
-        super().__init__(objectName="patient", accessibleName=_("Your session"))
+        super().__init__(accessibleName=_("Your session"))
+        self.setObjectName("patient")
         self._services = services
         self.runner: Runner | None = None
         self.view = View("finished")
@@ -65,12 +66,14 @@ class LiveScreen(QWidget):
         self.caption = BigText(_("Coach"), 0.14)
         self.camera, self.demonstrator, self.trace = CameraView(services), DemonstratorView(), Trace()
         self.choices, self._source = Choices(), SourceChoice(services)
-        self._progress = QProgressBar(accessibleName=_("How far through the session"))
-        self._hand = QProgressBar(objectName="hand", accessibleName=_("Raised hand"))
+        self._progress = named(QProgressBar(), _("How far through the session"))
+        self._hand = named(QProgressBar(), _("Raised hand"))
+        self._hand.setObjectName("hand")
         self._shares: tuple[tuple[int, ...], ...] = ()
         self._lay_out()
         self.choices.chosen.connect(self.command)
         self._source.changed.connect(self._change_source)
+        self._source.activated.connect(lambda: self.setFocus())
 
     def run(
         self,
@@ -195,6 +198,8 @@ class LiveScreen(QWidget):
 
     def _show_trouble(self, text: str) -> None:
         self.camera.show_trouble(text)
+        if self._source.hasFocus():
+            self.setFocus()  # or the clicker would be changing cameras
         self._source.setVisible(bool(text) and not self._own_source)
 
     def _sum_up(self) -> None:
@@ -207,12 +212,14 @@ class LiveScreen(QWidget):
     def _change_source(self) -> None:
         if self.runner:
             self.runner.watch(self._services.source)
-        self.setFocus()
 
 
 def _caption(view: View) -> tuple[str, str, str | None]:
     """Its words, colour and ground. A question is on the screen in full, which leaves room to say how to answer."""
+    if view.stage in _UNDER_WAY:
+        return view.caption, *_CAPTION_COLOURS.get(view.caption_kind if view.caption else "", ("text", "surface"))
     written = " ".join((view.title, *view.lines, *(choice.label for choice in view.choices)))
-    if view.stage not in _UNDER_WAY and view.choices and view.caption in written:
-        return _("When your answer is marked, wave a raised hand or press the space bar."), "muted", None
-    return view.caption, *_CAPTION_COLOURS.get(view.caption_kind if view.caption else "", ("text", "surface"))
+    if view.caption.rstrip(".") not in written:
+        return view.caption, "danger" if view.caption_kind == "safety" else "text", None
+    hint = _("When your answer is marked, wave a raised hand or press the space bar.")
+    return hint if view.choices else "", "muted", None

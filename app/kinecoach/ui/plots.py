@@ -24,7 +24,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def _follow_theme(self) -> None:
         font = QFont(self.font())
-        font.setPixelSize(theme.px(1))
+        font.setPixelSize(theme.px(1.1))
         self.setBackground(theme.colours.surface)
         for side in ("left", "bottom"):
             axis = self.getAxis(side)

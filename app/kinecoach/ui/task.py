@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from kinecoach.ui.dialogs import telling_errors
 from kinecoach.ui.theme import theme
-from kinecoach.ui.widgets import Button, Label, column, row
+from kinecoach.ui.widgets import Button, Label, column, named, row
 from kinecoach.wording import _
 
 Progress = Callable[[int, int], None]  # done, total
@@ -33,7 +33,7 @@ class Task(QDialog):
         self._owner, self._then = parent, then
         self._cancelled, self._reached = Event(), (0, 0)
         self._outcome: Future[Any] = Future()
-        self._bar = QProgressBar(maximum=0, accessibleName=title)
+        self._bar = named(QProgressBar(maximum=0), title)
         self.setWindowTitle("Kinecoach")
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self.setMinimumWidth(theme.px(26))

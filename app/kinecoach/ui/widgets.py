@@ -22,14 +22,21 @@ from PySide6.QtWidgets import (
 from kinecoach.ui.theme import theme
 from kinecoach.wording import _
 
-Role = Literal["body", "title", "heading", "strong", "figure", "muted", "good", "warning", "danger"]
+Role = Literal["body", "title", "heading", "lead", "strong", "figure", "muted", "good", "warning", "danger"]
 Kind = Literal["plain", "primary", "danger", "quiet", "tab"]
 Tone = Literal["info", "lasting", "warning", "danger"]  # lasting is news that must not go away unread
 Part = QWidget | QLayout | None  # None is a gap that stretches
 Value = TypeVar("Value")
+Named = TypeVar("Named", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 
 _NEWS_SHOWN_MS = 10_000
+
+
+def named(widget: Named, name: str) -> Named:
+    """With the name that a screen reader gives it."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
@@ -45,6 +52,8 @@ class Label(QLabel):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(wrap)
+        if wrap:
+            self.setMinimumWidth(1)  # an endless word is cut short; it must not widen the window
         self.setProperty("role", role)
         self.setText(text)
 
@@ -67,7 +76,7 @@ class Button(QPushButton):
         super().setText(text.replace("&", "&&"))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
             self.click()
         else:
             super().keyPressEvent(event)
@@ -164,8 +173,7 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     layout.setHorizontalSpacing(theme.px(1.2))
     layout.setVerticalSpacing(theme.px(0.6))
     for name, field in fields:
-        field.setAccessibleName(name)
-        layout.addRow(Label(name, wrap=False), field)
+        layout.addRow(Label(name, wrap=False), named(field, name))
     return layout
 
 
@@ -193,8 +201,8 @@ class Page(QWidget):
         self.setAccessibleName(title)
         self.title, self.subtitle = Label(title, "title"), Label(subtitle, "muted")
         self.tools, self.body, self.footer = row(), column(gap=1), row()
-        sheet = QWidget(objectName="sheet")
-        sheet.setLayout(self.body)
+        sheet = panel(self.body)
+        sheet.setObjectName("sheet")
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(sheet)

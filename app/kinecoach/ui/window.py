@@ -1,6 +1,6 @@
 """The main window: a patient's side and a therapist's, and the switch between them."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -99,7 +99,8 @@ class MainWindow(QWidget):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.acceptProposedAction()
         # The program that the files came from is frozen until this returns, and opening may ask a question.
-        QTimer.singleShot(0, self, lambda: [self.open_file(path) for path in paths])
+        for path in paths:
+            QTimer.singleShot(0, self, partial(self.open_file, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if "studio" in vars(self) and not self.studio.can_close():
@@ -120,14 +121,16 @@ class MainWindow(QWidget):
         self._switch = QButtonGroup(self)
         self._switch.addButton(Button(_("Patient"), self.show_patient), 0)
         self._switch.addButton(Button(_("Therapist"), self.show_therapist), 1)
-        switch = QFrame(objectName="switch")
+        switch = QFrame()
+        switch.setObjectName("switch")
         switch.setLayout(row(*self._switch.buttons(), gap=0))
         self._switch.setExclusive(False)  # Tab would skip the unchecked button of an exclusive group
         for button in self._switch.buttons():
             button.setCheckable(True)
         layout = row(logo, self._brand, None, self.patient.tabs, None, switch)
         layout.setContentsMargins(theme.px(1.2), theme.px(0.5), theme.px(1.2), theme.px(0.5))
-        header = QFrame(objectName="header")
+        header = QFrame()
+        header.setObjectName("header")
         header.setLayout(layout)
         theme.changed.connect(self._fit_header)
         return header

@@ -1,6 +1,7 @@
 """Making sure of the picture before a session."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from kinecoach.ui.camera_view import CameraView
 from kinecoach.ui.capture import Capture
-from kinecoach.ui.patient import sessions
+from kinecoach.ui.patient import files, sessions
 from kinecoach.ui.services import Services
 from kinecoach.ui.source_choice import SourceChoice
 from kinecoach.ui.widgets import Button, Card, Label, column, row, stretched
@@ -22,17 +23,22 @@ if TYPE_CHECKING:
 def camera_notice(side: "PatientSide") -> Card | None:
     """Something to say when there is no camera, or a video has taken its place."""
     if side.services.plays_video:
-        words = _("A video is standing in for the camera.")
+        words = _("{file} is standing in for the camera.").format(file=Path(side.services.source or "").name)
+        offers = [Button(_("Use the camera"), partial(_use_camera, side), "primary")]
     elif not devices.list_cameras():
-        words = _("No camera was found. Plug one in, choose a video file, or go by the timer.")
+        words = _("No camera was found. You can still go by a timer.")
+        offers = [
+            Button(_("Watch the demo"), partial(sessions.watch_demo, side), "primary"),
+            Button(_("Use a video…"), partial(files.choose_video, side), "primary"),
+        ]
     else:
         return None
-    source = SourceChoice(side.services)
-    source.changed.connect(side.refresh)
-    parts = row(
-        Label(words, "strong"), source, Button(_("Watch the demo"), partial(sessions.watch_demo, side), "primary")
-    )
-    return Card(stretched(parts, 1), tone="warning", margin=0.6)
+    return Card(stretched(row(Label(words, "strong"), *offers), 1), tone="warning", margin=0.6)
+
+
+def _use_camera(side: "PatientSide") -> None:
+    side.services.source = side.services.settings.camera
+    side.refresh()
 
 
 class CameraPreview(QWidget):

@@ -9,7 +9,7 @@ from kinecoach.records import exchange, prescribing
 from kinecoach.ui import dialogs
 from kinecoach.ui.patient import sessions
 from kinecoach.ui.task import run_task
-from kinecoach.ui.widgets import tell
+from kinecoach.ui.widgets import Kind, tell
 from kinecoach.vision.video import SUFFIXES, Video
 from kinecoach.wording import _
 
@@ -18,10 +18,15 @@ if TYPE_CHECKING:
 
 
 def choose_programme(side: "PatientSide") -> None:
-    kinds = _("Programmes") + " (*.kcprogramme);;" + _("All files") + " (*)"
-    if path := dialogs.file_to_open(side, _("Open your programme"), kinds):
-        with dialogs.telling_errors(side):
-            open_file(side, path)
+    _choose(side, _("Open your programme"), _("Programmes") + " (*.kcprogramme);;" + _("All files") + " (*)")
+
+
+def choose_video(side: "PatientSide") -> None:
+    _choose(side, _("Choose a video"), dialogs.video_kinds())
+
+
+def choose_exercise(side: "PatientSide") -> None:
+    _choose(side, _("Open an exercise"), _("Exercises") + " (*.json);;" + dialogs.video_kinds())
 
 
 def open_file(side: "PatientSide", path: Path) -> None:
@@ -47,7 +52,7 @@ def take_programme(side: "PatientSide", programme: Programme) -> None:
             return
     elif into is None and person is not None:
         question = _("This programme is for {patient}. Is that you, {name}?")
-        answers = ((_("Yes, it is mine"), "primary"), (_("No, add them to this computer"), "plain"))
+        answers: list[tuple[str, Kind]] = [(_("Yes, it is mine"), "primary"), (_("No, add them"), "plain")]
         answer = dialogs.ask(side, question.format(patient=programme.patient.name, name=person.name), *answers)
         if answer is None:
             return
@@ -77,6 +82,12 @@ def delete_everything(side: "PatientSide") -> None:
         side.services.choose_person(None)
         side.show_page("people" if side.services.store.people(at_home=True) else "home")
         tell(side, _("Everything about {name} has been deleted from this computer.").format(name=person.name))
+
+
+def _choose(side: "PatientSide", title: str, kinds: str) -> None:
+    if path := dialogs.file_to_open(side, title, kinds):
+        with dialogs.telling_errors(side):
+            open_file(side, path)
 
 
 def _export(side: "PatientSide", title: str, done: str, *, everything: bool) -> None:

@@ -15,7 +15,7 @@ from kinecoach.ui import dialogs
 from kinecoach.ui.demonstrator import Thumbnail
 from kinecoach.ui.patient import files, sessions
 from kinecoach.ui.patient.camera_check import camera_notice
-from kinecoach.ui.widgets import Button, Card, Label, Page, column, fill, row, stretched
+from kinecoach.ui.widgets import Button, Card, Label, Page, column, fill, named, row, stretched
 from kinecoach.wording import _, ngettext
 
 if TYPE_CHECKING:
@@ -58,8 +58,8 @@ class HomePage(Page):
         side = self._side
         if due.items and journal.interrupted(side.services.store, side.person.id):
             self.start = Button(_("Carry on"), partial(sessions.resume, side), "primary", large=True)
-            words = Label(_("Your last session was cut short. What you did is saved."), "muted")
-            return Card(Label(_("Carry on where you left off"), "heading"), words, self.start)
+            words = _("Your last session was cut short. What you did is saved.")
+            return Card(Label(_("Carry on where you left off"), "heading"), Label(words, "muted"), self.start)
         if due.items:
             minutes = max(round(due.duration_s / 60), 1)
             length = ngettext("About {n} minute", "About {n} minutes", minutes).format(n=minutes)
@@ -124,7 +124,7 @@ def _done_so_far(due: Today) -> tuple[Label, QProgressBar]:
     done = total - sum(task.left for task in due.tasks)
     words = ngettext("{done} of {n} exercise done today", "{done} of {n} exercises done today", total)
     text = words.format(done=done, n=total)
-    return Label(text, "muted"), QProgressBar(maximum=total, value=done, accessibleName=text)
+    return Label(text, "muted"), named(QProgressBar(maximum=total, value=done), text)
 
 
 def _task_card(task: Task, programme: Programme) -> Card:

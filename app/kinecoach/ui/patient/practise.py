@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget
 
-from kinecoach.exercise.documents import load_exercise
 from kinecoach.exercise.format import Exercise, Side
 from kinecoach.exercise.goal import Goal
 from kinecoach.exercise.library import built_ins
-from kinecoach.ui import dialogs
 from kinecoach.ui.demonstrator import DemonstratorView
-from kinecoach.ui.patient import sessions
+from kinecoach.ui.patient import files, sessions
 from kinecoach.ui.patient.camera_check import camera_notice
 from kinecoach.ui.source_choice import SourceChoice
-from kinecoach.ui.widgets import Button, Card, Choice, Label, Page, column, fill, row, stretched
+from kinecoach.ui.widgets import Button, Card, Choice, Label, Page, column, fill, named, row, stretched
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
@@ -29,11 +27,11 @@ class PractisePage(Page):
         super().__init__(_("Practise"))
         self._side = side
         self._exercises = sorted(self._on_offer(), key=lambda exercise: _(exercise.name).casefold())
-        self.search = QLineEdit(placeholderText=_("Search"), accessibleName=_("Search the exercises"))
-        self.list = QListWidget(accessibleName=_("Exercises"))
+        self.search = named(QLineEdit(placeholderText=_("Search")), _("Search the exercises"))
+        self.list = named(QListWidget(), _("Exercises"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.addItems([_(exercise.name) for exercise in self._exercises])
-        self._figure, self._name, self._instructions = DemonstratorView(), Label(role="heading"), Label(role="muted")
+        self._figure, self._name, self._instructions = DemonstratorView(), Label(role="heading"), Label()
         self.sides = Choice[Side](_("Side"), action=lambda _side: self._demonstrate())
         self._figure.ground = "surface"
         self._figure.mirrored = side.services.settings.mirror
@@ -47,10 +45,23 @@ class PractisePage(Page):
             fill(self.tools, source)
         freely = Button(_("Just start moving"), partial(sessions.move_freely, side))
         freely.setAccessibleDescription(_("Kinecoach works out which exercise you are doing."))
-        fill(self.tools, Button(_("Open an exercise file…"), self._load, "quiet"), freely)
+        fill(self.tools, freely)
         words = column(self._name, self._instructions, None, self.sides, self.start)
         chosen = Card(stretched(row(self._figure, words, gap=1.2), 1, 1))
-        fill(self.body, stretched(row(column(self.search, self.list), chosen, gap=1), 3, 7))
+        fill(
+            self.body,
+            stretched(
+                row(
+                    column(
+                        self.search, self.list, Button(_("Open a file…"), partial(files.choose_exercise, side), "quiet")
+                    ),
+                    chosen,
+                    gap=1,
+                ),
+                3,
+                7,
+            ),
+        )
 
         self.search.textChanged.connect(self._filter)
         self.list.currentRowChanged.connect(self._describe)
@@ -93,8 +104,3 @@ class PractisePage(Page):
 
     def _start(self) -> None:
         sessions.practise(self._side, self.exercise, self.sides.value)
-
-    def _load(self) -> None:
-        if path := dialogs.file_to_open(self, _("Open an exercise"), _("Exercises") + " (*.json)"):
-            with dialogs.telling_errors(self):
-                sessions.practise(self._side, load_exercise(path))

@@ -1,11 +1,12 @@
 """Settings. Each takes effect, and is saved, as it is changed."""
 
+from collections.abc import Iterable
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QCheckBox, QDateEdit, QLineEdit
+from PySide6.QtCore import QDate, QLocale
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from kinecoach.exercise.programme import Sex
 from kinecoach.ui.patient import files
@@ -14,13 +15,11 @@ from kinecoach.ui.patient.people import changed_person
 from kinecoach.ui.patient.voice_check import VoiceCheck
 from kinecoach.ui.source_choice import SourceChoice
 from kinecoach.ui.theme import theme
-from kinecoach.ui.widgets import Button, Card, Choice, Label, Page, column, fill, form, row, stretched
+from kinecoach.ui.widgets import Button, Card, Choice, Label, Page, column, fill, form, panel, row, stretched
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
     from kinecoach.ui.patient.side import PatientSide
-
-_NOT_GIVEN = date(1900, 1, 1)
 
 
 class SettingsPage(Page):
@@ -51,7 +50,8 @@ class SettingsPage(Page):
         return card
 
     def _tick(self, text: str, setting: str) -> QCheckBox:
-        box = QCheckBox(text, checked=getattr(self._services.settings, setting))
+        box = QCheckBox(text)
+        box.setChecked(getattr(self._services.settings, setting))
         box.toggled.connect(lambda ticked: self._services.change_settings(**{setting: ticked}))
         return box
 
@@ -67,20 +67,32 @@ class SettingsPage(Page):
         patient = self._side.person.patient
         name = QLineEdit(patient.name, maxLength=120)
         name.editingFinished.connect(lambda: self._change_person(name=name.text().strip() or patient.name))
-        born = QDateEdit(specialValueText=_("Not given"), calendarPopup=True, keyboardTracking=False)
-        born.setDisplayFormat("d MMM yyyy")
-        born.setDateRange(QDate(_NOT_GIVEN), QDate.currentDate())
-        born.setDate(QDate(patient.born or _NOT_GIVEN))
-        born.dateChanged.connect(
-            lambda day: self._change_person(born=None if day == born.minimumDate() else day.toPython())
-        )
         sexes: list[tuple[Sex | None, str]] = [(None, _("Not given")), ("female", _("Female")), ("male", _("Male"))]
         sex = Choice(_("Sex"), sexes, patient.sex, lambda sex: self._change_person(sex=sex))
         return Card(
             Label(_("You"), "heading"),
-            form((_("Name"), name), (_("Date of birth"), born), (_("Sex"), sex)),
+            form((_("Name"), name), (_("Born"), self._birthday(patient.born)), (_("Sex"), sex)),
             Label(_("Age and sex are used only to compare your chair stand test with other people's."), "muted"),
         )
+
+    def _birthday(self, born: date | None) -> QWidget:
+        """Three lists, since a calendar is a long way from 1950."""
+
+        def change(_number: int) -> None:
+            chosen = QDate(year.value, month.value, day.value)
+            self._change_person(born=chosen.toPython() if chosen.isValid() else None)
+
+        def choice(name: str, options: Iterable[tuple[int, str]], chosen: int | None) -> Choice[int]:
+            field = Choice(name, [(0, name), *options], chosen, change)
+            field.setMinimumContentsLength(2)
+            return field
+
+        months = ((each, QLocale().monthName(each, QLocale.FormatType.ShortFormat)) for each in range(1, 13))
+        years = ((each, str(each)) for each in range(date.today().year - 1, 1909, -1))
+        day = choice(_("Day"), ((each, str(each)) for each in range(1, 32)), born.day if born else None)
+        month = choice(_("Month"), months, born.month if born else None)
+        year = choice(_("Year"), years, born.year if born else None)
+        return panel(stretched(row(day, month, year, gap=0.4), 3, 4, 4))
 
     def _change_person(self, **changes: object) -> None:
         if person := self._services.person:

@@ -47,7 +47,8 @@ class PatientSide(QStackedWidget):
     live_changed = Signal(bool)
 
     def __init__(self, services: Services) -> None:
-        super().__init__(objectName="patient")
+        super().__init__()
+        self.setObjectName("patient")
         self.services = services
         self.page: QWidget | None = None
         self.waiting_programme: Programme | None = None  # opened before anyone had given their name

@@ -13,7 +13,7 @@ from kinecoach.records.progress import TestPoint, test_history
 from kinecoach.ui.demonstrator import Thumbnail
 from kinecoach.ui.patient import sessions
 from kinecoach.ui.theme import theme
-from kinecoach.ui.widgets import Button, Card, Label, Page, column, fill, row, stretched
+from kinecoach.ui.widgets import Button, Card, Label, Page, Part, column, fill, row, stretched
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
@@ -36,11 +36,13 @@ class TestsPage(Page):
             start = Button(_("Start test"), partial(sessions.take_test, side, test), "primary")
             start.setAccessibleName(_("Start: {test}").format(test=name))
             latest = [point for point in reversed(history) if point.outcome.test == test][:_LATEST]
-            results = [_result(point) for point in latest] or [Label(_("Not taken yet"), "muted")]
+            results: list[Part] = [_result(point) for point in latest]
             picture = Thumbnail(built_in(TEST_EXERCISES[test]), Goal())
             about = stretched(row(picture, Label(_ABOUT[test])), 0, 1)
             about.addStrut(theme.px(7.5))
-            cards.append(Card(Label(name, "strong"), about, start, *results, None))
+            cards.append(
+                Card(Label(name, "strong"), about, start, *results or [Label(_("Not taken yet"), "muted")], None)
+            )
         fill(self.body, stretched(row(*cards, gap=1), 1, 1, 1))
         fill(self.footer, Label(_("Progress shows every result as a chart."), "muted"))
 

@@ -14,7 +14,7 @@ from kinecoach.ui.patient.advice import privacy_facts, safety_advice
 from kinecoach.ui.patient.camera_check import CameraPreview, camera_notice
 from kinecoach.ui.patient.people import changed_person
 from kinecoach.ui.patient.voice_check import VoiceCheck
-from kinecoach.ui.widgets import Button, Card, Label, Page, clear, column, fill, row, stretched
+from kinecoach.ui.widgets import Button, Card, Label, Page, clear, column, fill, named, row, stretched
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
@@ -73,11 +73,12 @@ class WelcomePage(Page):
 
     def _ask_name(self) -> str:
         side, person = self._side, self._side.services.person
-        self.name = QLineEdit(person.name if person else "", maxLength=120, accessibleName=_("Your name"))
+        self.name = named(QLineEdit(person.name if person else "", maxLength=120), _("Your name"))
         self.name.textChanged.connect(lambda text: self.next.setEnabled(bool(text.strip())))
         self.name.returnPressed.connect(self.next.click)
         self.next.setEnabled(person is not None)
         self.setFocusProxy(self.name)
+        notice = camera_notice(side)
         figure = DemonstratorView()
         figure.play(built_in("shoulder-abduction"))
         about = _("It shows you each exercise, counts aloud, helps you do it well, and keeps your progress.")
@@ -85,14 +86,14 @@ class WelcomePage(Page):
             Card(Label(_("What is your name?"), "heading"), self.name),
             Card(
                 Label(_("A coach that watches through your camera"), "heading"),
-                Label(about),
-                row(Button(_("Watch the demo"), partial(sessions.watch_demo, side)), None),
+                Label(about, "lead"),
+                row() if notice else row(Button(_("Watch the demo"), partial(sessions.watch_demo, side)), None),
             ),
             None,
             gap=1,
         )
         fill(self.body, stretched(row(words, figure, gap=1), 3, 2))
-        if notice := camera_notice(side):
+        if notice:
             fill(self.body, notice)
         return _("Welcome to Kinecoach")
 
@@ -103,14 +104,15 @@ class WelcomePage(Page):
             _("When lines follow your arms and legs, the camera can see you."),
             _("With no camera you can still exercise, by a timer or your own count."),
         )
-        advice = Card(column(*(Label(tip) for tip in tips), gap=1.2), None, tone="info")
+        advice = Card(column(*(Label(tip, "lead") for tip in tips), gap=1.2), None, tone="info")
         fill(self.body, stretched(row(CameraPreview(self._side.services), advice, gap=1), 3, 2))
         return _("Can the camera see you?")
 
     def _try_voice(self) -> str:
         check = VoiceCheck(self._side.services)
         words = _("Turn the sound up until you can hear it from across the room. All that it says is also written.")
-        fill(self.body, stretched(row(Card(check, None), Card(Label(words), None, tone="info"), gap=1), 2, 1), None)
+        cards = column(Card(Label(words, "lead"), tone="info"), Card(check), gap=1)
+        fill(self.body, None, stretched(row(None, cards, None), 1, 4, 1), None)
         check.speak()
         return _("Can you hear the coach?")
 
@@ -123,5 +125,5 @@ class WelcomePage(Page):
         return _("What is stored, and where")
 
     def _list(self, points: list[tuple[str, str]]) -> None:
-        cards = [Card(Label(heading, "heading"), Label(text), None, margin=1.4) for heading, text in points]
+        cards = [Card(Label(heading, "heading"), Label(text, "lead"), None, margin=1.4) for heading, text in points]
         fill(self.body, *(stretched(row(*pair, gap=1), 1, 1) for pair in zip(cards[::2], cards[1::2], strict=True)))
