@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from uuid import uuid4
 
 import typer
 
@@ -101,7 +102,7 @@ def export(
     from kinecoach.records.lookup import find_person
     from kinecoach.records.spreadsheet import write_csv
 
-    suffix, period = out.suffix.lower(), _period(first, last)
+    suffix, (since, until) = out.suffix.lower(), _period(first, last)
     if suffix not in (".csv", ".json", ".kcresults"):
         raise InputError(_("{file}: the name must end in .csv, .json or .kcresults").format(file=out))
     if suffix == ".kcresults" and (first or last):
@@ -111,7 +112,8 @@ def export(
         if suffix == ".kcresults":
             export_results(store, person.id, out, everything=everything, progress=progress)
         else:
-            (write_csv if suffix == ".csv" else write_fhir)(store, person.id, out, **period, progress=progress)
+            write = write_csv if suffix == ".csv" else write_fhir
+            write(store, person.id, out, first=since, last=until, progress=progress)
     _say(_("{file}: the results of {name}").format(file=out, name=person.name))
 
 
@@ -128,7 +130,8 @@ def report(
         raise InputError(_("{file}: the name must end in .pdf").format(file=out))
     with _opened_store() as store:
         person = find_person(store, patient)
-        write_report(store, person.id, out, **_period(first, last))
+        since, until = _period(first, last)
+        write_report(store, person.id, out, first=since, last=until)
     _say(_("{file}: the report on {name}").format(file=out, name=person.name))
 
 
@@ -151,7 +154,9 @@ def _take(store: "Store", programme: "Programme", name: str | None) -> "Person":
     with store.records.writing():
         into = None
         if name and not programme.patient and not people_called(store, name):
-            into = store.add_person(validate(Patient, {"name": name}, "--patient")).id
+            into = store.add_person(validate(Patient, {"id": uuid4(), "name": name}, "--patient")).id
+        elif not (name or programme.patient or store.people()):
+            raise InputError(_("it names no patient: say whom it is for with --patient NAME"))
         elif name or not programme.patient:
             into = find_person(store, name).id
         if into and (owner := owner_of(store, programme)) and owner.id != into:
@@ -159,10 +164,12 @@ def _take(store: "Store", programme: "Programme", name: str | None) -> "Person":
         return take_programme(store, programme, into)
 
 
-def _period(first: datetime | None, last: datetime | None) -> dict[str, date | None]:
+def _period(first: datetime | None, last: datetime | None) -> tuple[date | None, date | None]:
+    if any(day and not 1900 <= day.year <= 2200 for day in (first, last)):
+        raise InputError(_("the year must be from 1900 to 2200"))
     if first and last and last < first:
         raise InputError(_("--to is before --from"))
-    return {"first": first and first.date(), "last": last and last.date()}
+    return first.date() if first else None, last.date() if last else None
 
 
 @contextmanager

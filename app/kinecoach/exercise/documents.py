@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from kinecoach.errors import InputError
 from kinecoach.exercise.format import Exercise
 from kinecoach.exercise.library import built_in, built_in_ids
-from kinecoach.exercise.programme import Programme
+from kinecoach.exercise.programme import FROM_FILE, Programme
 from kinecoach.files import write_atomically
 from kinecoach.wording import _
 
@@ -83,7 +83,7 @@ def validate(model: type[Document], data: dict[str, Any], source: Path | str) ->
     if "format" in model.model_fields:
         _check_heading(model, data, source)
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=FROM_FILE)
     except ValidationError as error:
         raise InputError(f"{source}: {explain(error)}") from error
 

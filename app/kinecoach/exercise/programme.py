@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import combinations
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 from uuid import UUID, uuid4
 
-from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints, ValidationInfo, model_validator
 
 from kinecoach.body.landmarks import opposite
-from kinecoach.body.measures import LIMB_SIDES, MEASURES, sided
+from kinecoach.body.measures import MEASURES, sided
 from kinecoach.exercise.format import Degrees, Exercise, Model, Name, Sentence, Side
 from kinecoach.exercise.goal import Goal, Limit
 from kinecoach.wording import _
@@ -19,6 +19,7 @@ Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 StandardTest = Literal["chair-stand", "five-times-sit-to-stand", "single-leg-stance"]
 Sex = Literal["female", "male"]
 
+FROM_FILE = "from file"  # the context of validation
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 TEST_EXERCISES: dict[StandardTest, str] = {
     "chair-stand": "sit-to-stand",
@@ -42,6 +43,13 @@ def _plausible_year(day: date) -> date:
     return day
 
 
+def _given_in_files(field: str, data: Any, info: ValidationInfo) -> Any:
+    """For a field whose default is new each time, and so would differ each time that the file is read."""
+    if info.context == FROM_FILE and isinstance(data, dict) and field not in data:
+        raise ValueError(_("{field}: Field required").format(field=field))
+    return data
+
+
 Day = Annotated[date, AfterValidator(_plausible_year)]
 Moment = Annotated[AwareDatetime, AfterValidator(_plausible_year)]
 Pain = Annotated[int, Field(ge=0, le=10)]
@@ -55,6 +63,11 @@ class Patient(Model):
     name: Name
     born: Day | None = None
     sex: Sex | None = None  # with age, for the norms of the chair stand
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_an_id(cls, data: Any, info: ValidationInfo) -> Any:
+        return _given_in_files("id", data, info)
 
     def age_on(self, day: date) -> int | None:
         if self.born is None:
@@ -162,8 +175,7 @@ class Prescription(_Period):
             found.append(_("This exercise is a hold: give seconds, not repetitions."))
         if self.side != "both" and not exercise.one_sided:
             found.append(_("This exercise uses both sides at once."))
-        leads = {lead_on(exercise, side) for side in LIMB_SIDES if opposite(side) != self.side}
-        leads |= set() if exercise.one_sided else set(sided(exercise.lead))
+        leads = set(sided(lead_on(exercise, self.side)))
         for limit in self.limits if self.target_deg is not None else ():
             passed = min(limit.room_deg(self.target_deg or 0, direction) for direction in (1, -1)) < 0
             if passed and (limited := leads & set(sided(limit.measure))):
@@ -176,10 +188,12 @@ class Prescription(_Period):
         return self.covers(first) and other.covers(first) and bool(set(self.days) & set(other.days))
 
 
-def lead_on(exercise: Exercise, side: str) -> str:
-    """The measure that a target is for, when this side is working."""
+def lead_on(exercise: Exercise, side: Side) -> str:
+    """The measure that a target is for. With both sides working, its name has no side."""
     written = sided(exercise.lead)[0]
-    return opposite(written) if side == "right" and exercise.one_sided else written
+    if not exercise.one_sided:
+        return exercise.lead
+    return {"left": written, "right": opposite(written)}.get(side, MEASURES[written].kind)
 
 
 class Plan(_Period):
@@ -190,6 +204,11 @@ class Plan(_Period):
     example: bool = False  # for a therapist to adapt: not prescribed to anyone
     pain_limit: Pain = 5  # a rating above it ends the session
     prescriptions: tuple[Prescription, ...] = Field(min_length=1, max_length=60)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_dated(cls, data: Any, info: ValidationInfo) -> Any:
+        return _given_in_files("issued", data, info)
 
     def items_due(self, day: date) -> list[int]:
         """The places of the prescriptions due that day. Each is to be done `times_a_day` times."""

@@ -27,7 +27,9 @@ def days_done(
 ) -> list[DayDone]:
     done: dict[date, dict[str, float]] = defaultdict(dict)
     for day, of_session in shares:
-        done[day] = {**of_session, **{key: share + of_session.get(key, 0) for key, share in done[day].items()}}
+        of_day = done[day]
+        for key, share in of_session.items():
+            of_day[key] = of_day.get(key, 0) + share
     waiting = [(edition.taken.date(), edition.plan) for edition in reversed(editions) if edition.taken]
     since, plan, days = None, None, []
     for offset in range((period[1] - period[0]).days + 1):
@@ -36,7 +38,7 @@ def days_done(
             since, plan = waiting.pop()
         due = {each.key: each.times_a_day for each in plan.due_on(day)} if plan else {}
         of_day = done.get(day, {})
-        amount = sum(min(share, due.get(key, 0)) for key, share in of_day.items())
+        amount = sum([min(of_day[key], times) for key, times in due.items() if key in of_day])
         settled = known_until is not None and day < known_until and day != since
         days.append(DayDone(day, sum(due.values()), round(amount, 2), not of_day.keys() <= due.keys(), settled))
     return days

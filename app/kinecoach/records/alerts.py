@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal
 
 from kinecoach.records.adherence import DayDone
-from kinecoach.records.describing import SKIP_REASONS, measure_label, short_date, with_side
+from kinecoach.records.describing import SKIP_REASONS, measure_label, with_side
 from kinecoach.records.summary import SessionSummary
 from kinecoach.wording import _, ngettext
 
@@ -45,17 +45,9 @@ def missed_alerts(days: Sequence[DayDone]) -> list[Alert]:
     """Two or more prescribed days in a row with nothing done. A rest day neither counts nor breaks the run."""
     due = (day for day in days if day.prescribed and day.settled)
     runs = (list(run) for missed, run in groupby(due, lambda day: not day.done) if missed)
-    text = _("Missed {count} days in a row, from {first}")
-    return [
-        Alert(
-            run[-1].day,
-            "missed",
-            len(run) >= MISSED_IN_A_ROW,
-            text.format(count=len(run), first=short_date(run[0].day)),
-        )
-        for run in runs
-        if len(run) > 1
-    ]
+    text = _("Missed {count} days in a row")
+    lapses = (run for run in runs if len(run) > 1)
+    return [Alert(run[-1].day, "missed", len(run) >= MISSED_IN_A_ROW, text.format(count=len(run))) for run in lapses]
 
 
 def _health(session: SessionSummary) -> Iterator[tuple[Kind, bool, str]]:

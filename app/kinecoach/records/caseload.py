@@ -39,9 +39,8 @@ def case_of(store: Store, person: Person) -> Case:
     today = store.today()
     known_until = person.known_until(today)
     period = ((known_until or today) - RECENT, known_until or today)
-    current = store.edition(person.id)
-    throughout = current and current.taken and current.taken.date() <= period[0]
-    editions = [current] if current and throughout else store.editions(person.id)
+    editions = store.editions(person.id, since=period[0])
+    current = editions[-1] if editions else None
     days = days_done(editions, store.shares(person.id, *period), period, known_until)
     adherence = adherence_of(days)
 

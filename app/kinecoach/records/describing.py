@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from kinecoach.body.measures import MEASURES, sided
+from kinecoach.body.measures import label_of, sided
 from kinecoach.engine.events import Verdict
 from kinecoach.exercise.format import Exercise, Side
 from kinecoach.exercise.goal import Limit
@@ -36,7 +36,7 @@ SKIP_REASONS: dict[SkipReason, str] = {
     "no-time": _("no time"),
     "other": _("another reason"),
 }
-_DAYS = (_("Mon"), _("Tue"), _("Wed"), _("Thu"), _("Fri"), _("Sat"), _("Sun"))
+DAYS = dict(zip(WEEKDAYS, (_("Mon"), _("Tue"), _("Wed"), _("Thu"), _("Fri"), _("Sat"), _("Sun")), strict=True))
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _MONTHS = _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
 
@@ -63,11 +63,8 @@ def with_side(name: str, side: Side) -> str:
 
 
 def measure_label(measure: str) -> str:
-    """Also of a name that has no side, such as `knee_flexion`."""
-    if measure in MEASURES or not sided(measure):
-        return MEASURES[measure].label if measure in MEASURES else measure
-    before, after = _("left {measure}").split("{measure}")
-    return MEASURES[sided(measure)[0]].label.removeprefix(before).removesuffix(after)
+    """A stored name may be one that this version does not know."""
+    return label_of(measure) if sided(measure) else measure
 
 
 def dose_of(prescription: Prescription, exercise: Exercise | None = None) -> str:
@@ -90,7 +87,7 @@ def schedule_of(prescription: Prescription) -> str:
     times = {1: _("Once a day"), 2: _("Twice a day")}.get(given.times_a_day, _("{times} times a day"))
     parts = [times.format(times=given.times_a_day)]
     if len(set(given.days)) < len(WEEKDAYS):
-        days = (name for day, name in zip(WEEKDAYS, _DAYS, strict=True) if day in given.days)
+        days = (name for day, name in DAYS.items() if day in given.days)
         parts.append(_("on {days}").format(days=", ".join(days)))
     return ", ".join([*parts, *dates_of(given.starts, given.ends)])
 

@@ -1,6 +1,7 @@
 """What the store keeps about people, programmes and sessions. A results file carries the same."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from datetime import date
@@ -8,11 +9,11 @@ from math import isfinite
 from typing import Annotated, Any, Self
 from uuid import UUID, uuid4
 
-from pydantic import ConfigDict, Field, StringConstraints, TypeAdapter
+from pydantic import ConfigDict, Field, NonNegativeInt, StringConstraints, TypeAdapter
 
 from kinecoach.engine.events import Repetition, Verdict
 from kinecoach.exercise.format import Exercise, Model, Sentence
-from kinecoach.exercise.programme import Day, Moment, Patient, Plan, Prescription, Programme
+from kinecoach.exercise.programme import Day, Moment, Patient, Plan, Prescription, Programme, StandardTest
 from kinecoach.session import results
 from kinecoach.session.results import End, LimitNote, Pain, Result, SetKey, Skip, Stop, Tally, TestOutcome
 
@@ -94,7 +95,7 @@ class SessionRecord(Model):
     id: Key = Field(default_factory=new_key)
     started: Moment  # in the patient's own time zone
     updated: Moment
-    revision: int = Field(0, ge=0)  # how many results it holds: unlike the clock, this only rises
+    revision: NonNegativeInt = 0  # how many results it holds: unlike the clock, this only rises
     programme: Key | None = None  # its fingerprint; None in free practice
     items: tuple[int, ...] = ()  # the places of the prescriptions that were to be done
     exercises: tuple[Exercise, ...] = ()  # in free practice
@@ -112,6 +113,11 @@ class SessionRecord(Model):
     def day(self) -> date:
         """A session that runs past midnight belongs to the day it began."""
         return self.started.date()
+
+    @property
+    def finished_tests(self) -> tuple[StandardTest, ...]:
+        counts = Counter(outcome.test for outcome in self.tests)
+        return tuple(test for test, count in counts.items() if count >= outcomes_of(test))
 
     def sets(self) -> Iterator[SetKey]:
         for group in (self.attempts, self.tallies, self.skips, self.limit_notes, self.stops):
@@ -158,6 +164,10 @@ class SessionRecord(Model):
             if copy.overruling and (not kept.overruling or copy.overruling.at > kept.overruling.at):
                 fuller = fuller.overruled(index, copy.overruling)
         return fuller
+
+
+def outcomes_of(test: StandardTest) -> int:
+    return 2 if test == "single-leg-stance" else 1  # one for each leg
 
 
 _GROUPS = {Pain: "pains", Skip: "skips", LimitNote: "limit_notes", Stop: "stops", TestOutcome: "tests"}

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Literal
 
@@ -119,12 +119,14 @@ def _person_of(store: Store, file: ResultsFile, path: Path, at_home: bool) -> Pe
     if sent.born and known.born and sent.born != known.born and sent.name.casefold() != known.name.casefold():
         message = _("{file}: it has the id of {known}, but the name and date of birth of someone else: {sent}")
         raise InputError(message.format(file=path, known=known.name, sent=sent.name))
-    heard = max(person.heard or date.min, heading.made.date())
+    # Their clock may be wrong, but their time zone is at most a day ahead.
+    heard = max(person.heard or date.min, min(heading.made.date(), store.today() + timedelta(1)))
     person = person.model_copy(update={"heard": heard, "at_home": person.at_home or at_home})
     store.save_person(person)
     # They may have sent results before their first programme gave them the therapist's id for them.
     former = store.person_with(heading.formerly)
-    if former and former.id != person.id and set(heading.sessions) >= set(store.session_ids(former.id)) != set():
+    theirs = set(store.session_ids(former.id)) if former and former.id != person.id else set()
+    if former and theirs and theirs <= set(heading.sessions):
         store.hand_over(former.id, person.id)
     return person
 

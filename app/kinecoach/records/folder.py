@@ -37,6 +37,8 @@ def working_folder(folder: Path) -> tuple[Path, str | None]:
                 "folder until that is mended. The computer may empty it, so export your results before you finish."
             )
             return stand_in or _copy_out(folder, prefix), message.format(folder=folder, cause=obstacle)
+        if stand_in and _in_use(stand_in):
+            return stand_in, None
         if stand_in:
             _move_back(stand_in, folder)
             return folder, _("Kinecoach can save again, and the records that were waiting are back in place.")
@@ -81,6 +83,16 @@ def _copy_out(folder: Path, prefix: str) -> Path:
         for file in (*folder.glob("*.db"), *folder.glob("*.db-wal"), *folder.glob("*.backup")):
             Path(shutil.copyfile(file, draft / file.name)).chmod(0o600)
         return draft.rename(Path(scratch).with_name(prefix + os.urandom(8).hex()))
+
+
+def _in_use(stand_in: Path) -> bool:
+    """By another Kinecoach, which would go on writing to it after it was moved."""
+    with closing(sqlite3.connect(stand_in / RECORDS_FILE, timeout=0)) as connection:
+        try:
+            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+        except sqlite3.OperationalError:
+            return True
+    return False
 
 
 def _move_back(stand_in: Path, folder: Path) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from kinecoach.body.measures import MEASURES
 from kinecoach.exercise.programme import Prescription, Programme, StandardTest, lead_on
 from kinecoach.figure.demonstrator import illustrations
 from kinecoach.records.describing import dates_of, dose_of, limit_of, long_date, measure_label, schedule_of, with_side
@@ -17,6 +16,11 @@ TEXT, BOLD, QUIET, ALARM = Style(11), Style(11, bold=True), Style(10, MUTED), St
 _PICTURE = 104
 _GAP = 3
 
+_PAIN_ADVICE = _("Stop and contact your therapist if pain goes above {limit} out of 10.")
+_WARNING_SIGNS = _(
+    "Do not exercise if you have chest pain, breathlessness, dizziness, a fever, or a hot or swollen calf: get medical "
+    "advice at once. For chest pain or breathlessness, call the emergency number. Kinecoach cannot call for help."
+)
 _PROTOCOLS: dict[StandardTest, str] = {
     "chair-stand": _(
         "Sit on a firm chair without arms, with your arms crossed on your chest. Stand up fully and sit down again "
@@ -81,18 +85,8 @@ def _introduction(programme: Programme) -> Iterator[Paragraph]:
     if programme.example and not programme.notes:
         yield _("This is an example. It was not prescribed for you."), BOLD
     yield from _lines(programme.notes, TEXT)
-    yield (
-        _("Stop and contact your therapist if pain goes above {limit} out of 10.").format(limit=programme.pain_limit),
-        ALARM,
-    )
-    yield (
-        _(
-            "Do not exercise if you have chest pain, breathlessness, dizziness, a fever, or a hot or swollen calf: get "
-            "medical advice at once. For chest pain or breathlessness, call the emergency number. Kinecoach cannot call "
-            "for help."
-        ),
-        TEXT,
-    )
+    yield _PAIN_ADVICE.format(limit=programme.pain_limit), ALARM
+    yield _WARNING_SIGNS, TEXT
     if programme.contact:
         yield _("To reach your therapist: {contact}").format(contact=programme.contact), TEXT
 
@@ -137,8 +131,7 @@ def _directions(programme: Programme, given: Prescription) -> Iterator[Paragraph
 def _details(programme: Programme, given: Prescription) -> Iterator[str]:
     exercise = programme.exercise_of(given)
     if given.target_deg is not None:
-        lead = lead_on(exercise, given.side)
-        measure = measure_label(lead if given.side in ("left", "right") else MEASURES[lead].kind)
+        measure = measure_label(lead_on(exercise, given.side))
         yield _("Aim for {degrees:g}° of {measure}.").format(degrees=given.target_deg, measure=measure)
     if given.tempo_s:
         yield _("Take {seconds:g} seconds over each.").format(seconds=given.tempo_s)

@@ -92,7 +92,7 @@ def begin_session(
 ) -> Journal:
     """`items` are places in their current programme; `exercise` is for free practice."""
     edition = store.edition(person_id) if items else None
-    fingerprint, now = edition and edition.fingerprint, store.now()
+    fingerprint, now = edition.fingerprint if edition else None, store.now()
     exercises = (exercise,) if exercise else ()
     record = SessionRecord(started=now, updated=now, programme=fingerprint, items=tuple(items), exercises=exercises)
     return Journal(store, person_id, record, store.programme_with(person_id, fingerprint))
@@ -111,7 +111,7 @@ def interrupted(store: Store, person_id: str) -> Interrupted | None:
         return None
     if latest.warning_signs or latest.pain_over_limit:
         return None  # it was about to end, and a new one asks the questions again
-    resume = Resume(record.tallies, record.skips, latest.pain_before)
+    resume = Resume(record.tallies, record.skips, latest.pain_before, record.finished_tests)
     return Interrupted(Journal(store, person_id, record, programme), programme, record.items, resume)
 
 

@@ -92,19 +92,20 @@ class Paper:
         self._use(style)
         self._painter.drawText(_dots(box), _WRAPPED, _breakable(text))
 
-    def clipped(self, box: Box, text: str, style: Style, lines: int) -> float:
-        """Up to so many lines, each as high as the box. Gives the height taken."""
-        metrics, words, used = self._use(style), one_line(text).split(" ")[: 60 * lines], 0
-        while words and used < lines:
-            fits = (
-                count
-                for count in range(len(words), 0, -1)
-                if metrics.horizontalAdvance(" ".join(words[:count])) <= box.width * _DOTS
-            )
-            count = next(fits, 1) if used + 1 < lines else len(words)
-            self.label(box.row(box.height, used * box.height), " ".join(words[:count]), style)
-            words, used = words[count:], used + 1
-        return used * box.height
+    def listing(self, box: Box, parts: Sequence[str], style: Style, lines: int = 1) -> float:
+        """As many whole parts as fit on so many lines, each as high as the box. Gives the height taken."""
+        metrics, rows = self._use(style), [[parts[0]]]
+        for part in parts[1:]:
+            if metrics.horizontalAdvance(" · ".join([*rows[-1], part, "…"])) <= box.width * _DOTS:
+                rows[-1].append(part)
+            elif len(rows) < lines:
+                rows.append([part])
+            else:
+                rows[-1].append("…")
+                break
+        for index, row in enumerate(rows):
+            self.label(box.row(box.height, index * box.height), " · ".join(row), style)
+        return len(rows) * box.height
 
     def line(
         self, points: Sequence[tuple[float, float]], colour: str, width: float = 0.6, dashed: bool = False

@@ -1,29 +1,25 @@
 """Giving a programme to a person: on the therapist's computer, and on the patient's."""
 
-from datetime import timedelta
-
 from kinecoach.errors import InputError
 from kinecoach.exercise.programme import Programme
 from kinecoach.records.describing import long_date
 from kinecoach.records.entries import Edition, Person, fingerprint_of
-from kinecoach.records.store import Store
+from kinecoach.records.store import INSTANT, Store
 from kinecoach.wording import _
-
-_INSTANT = timedelta(milliseconds=1)
 
 
 def prescribe(store: Store, person_id: str, programme: Programme) -> Programme:
     """Keep it as this patient's programme, and give back what is to be handed over."""
     with store.records.writing():
-        person, current = store.person(person_id), store.edition(person_id)
+        person = store.person(person_id)
         programme = programme.model_copy(update={"patient": person.patient, "example": False, "issued": store.now()})
-        if current and (kept := store.programme(person_id)):
+        if kept := store.programme(person_id):
             if programme.model_copy(update={"issued": kept.issued}) == kept:
                 return kept
             # Later than the one it replaces, even if the clock has been put back.
-            programme = programme.model_copy(update={"issued": max(programme.issued, kept.issued + _INSTANT)})
+            programme = programme.model_copy(update={"issued": max(programme.issued, kept.issued + INSTANT)})
         if person.at_home:
-            _put_in_force(store, person, programme)
+            store.put_in_force(person.id, programme)
         else:
             store.save_edition(person_id, Edition.of(programme, taken=None), programme)
     return programme
@@ -31,7 +27,7 @@ def prescribe(store: Store, person_id: str, programme: Programme) -> Programme:
 
 def owner_of(store: Store, programme: Programme) -> Person | None:
     """Whom on this computer it is for. Names prove nothing: only the patient's id does."""
-    return programme.patient and store.person_with(programme.patient.id)
+    return store.person_with(programme.patient.id) if programme.patient else None
 
 
 def take_programme(store: Store, programme: Programme, into: str | None = None) -> Person:
@@ -48,7 +44,7 @@ def take_programme(store: Store, programme: Programme, into: str | None = None) 
             return person
         if current and not current.plan.example:
             _check_may_replace(store, current, programme)
-        _put_in_force(store, person, programme)
+        store.put_in_force(person.id, programme)
     store.records.back_up()
     return person
 
@@ -84,8 +80,3 @@ def _check_may_replace(store: Store, current: Edition, programme: Programme) -> 
     if not programme.example and programme.issued < plan.issued:
         message = _("This programme, of {day}, is older than the one in use, of {current}. Nothing was changed.")
         raise InputError(message.format(day=long_date(programme.issued), current=long_date(plan.issued)))
-
-
-def _put_in_force(store: Store, person: Person, programme: Programme) -> None:
-    earlier = [edition.taken + _INSTANT for edition in store.editions(person.id) if edition.taken]
-    store.save_edition(person.id, Edition.of(programme, taken=max([store.now(), *earlier])), programme)

@@ -86,7 +86,7 @@ def progress_of(store: Store, person_id: str, first: date | None = None, last: d
     """Without dates: from their first programme or session, to the last day that anything is known of."""
     person = store.person(person_id)
     known_until = person.known_until(store.today())
-    last = last or known_until or store.today()
+    last = last or max(known_until or store.today(), first or date.min)
     sessions = store.sessions(person_id, first, last)
     editions = [edition for edition in store.editions(person_id) if edition.taken]
     taken = [edition.taken.date() for edition in editions if edition.taken]

@@ -108,19 +108,25 @@ def rebuild(target: Path, backup: Path, damaged: Path, migrations: Sequence[Migr
 
 
 def _salvage(source: sqlite3.Connection, target: sqlite3.Connection, table: str) -> None:
-    # Reading stops at the first bad page, so the table is read from both ends.
-    for order in ("ASC", "DESC"):
-        places: list[int] = []
+    # Where the backup has the same blobs, its other columns are to be trusted more.
+    backed_up = {_seals(row) for row in target.execute(f"SELECT * FROM {table}")}
+    places: set[int] = set()
+    for order in ("ASC", "DESC"):  # reading stops at the first bad page
         with suppress(*_UNREADABLE):
-            places.extend(place for (place,) in source.execute(f"SELECT rowid FROM {table} ORDER BY rowid {order}"))
-        for place in sorted(places):
-            try:
-                (row,) = source.execute(f"SELECT * FROM {table} WHERE rowid = ?", (place,))
-                _check_row(row)
-            except (DamageError, ValueError, *_UNREADABLE):
-                continue
+            places.update(place for (place,) in source.execute(f"SELECT rowid FROM {table} ORDER BY rowid {order}"))
+    for place in sorted(places):
+        try:
+            (row,) = source.execute(f"SELECT * FROM {table} WHERE rowid = ?", (place,))
+            _check_row(row)
+        except (DamageError, ValueError, *_UNREADABLE):
+            continue
+        if _seals(row) not in backed_up:
             with suppress(sqlite3.IntegrityError):
                 target.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+
+
+def _seals(row: tuple[object, ...]) -> tuple[bytes, ...]:
+    return tuple(value[:4] for value in row if isinstance(value, bytes))
 
 
 def _check_row(row: tuple[object, ...]) -> None:

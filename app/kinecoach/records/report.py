@@ -9,7 +9,7 @@ from statistics import fmean
 from kinecoach.exercise.programme import TEST_NAMES
 from kinecoach.records import report_charts as charts
 from kinecoach.records.alerts import KINDS
-from kinecoach.records.describing import long_date, outcome_of, short_date, with_side
+from kinecoach.records.describing import SIDES, long_date, outcome_of, short_date, with_side
 from kinecoach.records.lookup import short_id
 from kinecoach.records.paper import ACCENT, DANGER, DANGER_TINT, INK, MUTED, PAGE, PALE, WARNING, Box, Paper, Style, pdf
 from kinecoach.records.progress import Progress, TestPoint, Trend, progress_of
@@ -21,8 +21,8 @@ from kinecoach.wording import _, ngettext
 TEXT, BOLD, SMALL = Style(), Style(bold=True), Style(7, MUTED)
 _LINE = 12.5
 _HEADING = 24
-_COLUMNS = (108, 128, 68, 46, 135)
-_ROW_HEIGHTS = (22, 46)
+_COLUMNS = (136, 128, 58, 44, 119)
+_ROW_HEIGHTS = (22, 54)
 _CHANGES_SHOWN = 3
 
 
@@ -82,10 +82,10 @@ def _alerts(paper: Paper, room: Box, results: Progress) -> float:
     if not groups:
         paper.label(inside.row(_LINE, 15), _("None in this period."), TEXT)
     for index, (kind, alerts) in enumerate(groups.items()):
-        name, latest = inside.row(_LINE, 15 + index * _LINE).columns(1, 3.6)
+        name, latest = inside.row(_LINE, 15 + index * _LINE).columns(1, 4.2)
         colour = DANGER if any(alert.urgent for alert in alerts) else INK
         paper.label(name, f"{KINDS[kind]} ({len(alerts)})", Style(colour=colour, bold=True))
-        paper.label(latest, "  ·  ".join(f"{_dated(each.day, results)}: {each.text}" for each in alerts[:3]), TEXT)
+        paper.listing(latest, [f"{_dated(each.day, results)}: {each.text}" for each in alerts], TEXT)
     return panel.height
 
 
@@ -93,8 +93,10 @@ def _done(paper: Paper, room: Box, results: Progress) -> float:
     count, share = len(results.sessions), results.adherence
     title = _("Done against prescribed") + ("" if share is None else f": {share:.0%}")
     sessions = ngettext("{count} session", "{count} sessions", count).format(count=count)
-    key = _("{sessions}. Exercises: dark done, grey prescribed; ○ other practice; numbered lines: a new prescription")
-    charts.done_chart(paper, _heading(paper, room, title, key.format(sessions=sessions)).row(66), results)
+    step = charts.days_a_bar(results)
+    bars = ngettext("Exercises a day", "Exercises in {days} days", step).format(days=step)
+    key = _("{sessions}. {bars}: dark done, grey prescribed. ○ other practice. Lines: new prescription")
+    charts.done_chart(paper, _heading(paper, room, title, key.format(sessions=sessions, bars=bars)).row(66), results)
     return _HEADING + 66
 
 
@@ -107,7 +109,7 @@ def _exercises(paper: Paper, room: Box, results: Progress) -> float:
     titles = (_("Exercise"), _("Range against target"), _("Range"), _("Score"), _("Commonest faults"))
     for cell, title in zip(table.row(12).columns(*_COLUMNS), titles, strict=True):
         paper.label(cell, title, Style(7, MUTED, bold=True))
-    below = _HEADING * 3 + 80 + _LINE * (4 + min(len(results.changes), _CHANGES_SHOWN) * 1.7)
+    below = _HEADING * 3 + 80 + _LINE * 3 + 32 * min(len(results.changes), _CHANGES_SHOWN)
     space = table.height - 12 - below - _LINE
     shown = results.trends[: int(space // _ROW_HEIGHTS[0])]
     height = min(space / len(shown), _ROW_HEIGHTS[1])
@@ -135,7 +137,7 @@ def _exercise(paper: Paper, row: Box, results: Progress, trend: Trend) -> None:
         _("None") if attempts else ""
     ]
     lines = (
-        (with_side(trend.name, trend.side), BOLD, trend.lead_label),
+        (trend.name, BOLD, f"{SIDES[trend.side].capitalize()}: {trend.lead_label}"),
         ("", TEXT, ""),
         (_from_to([work.peak_deg for work in works], "°"), TEXT, aim or held),
         (_from_to([work.score for work in works], ""), TEXT, good),
@@ -199,14 +201,14 @@ def _changes(paper: Paper, room: Box, results: Progress) -> float:
     for number, change in numbered:
         when, what = table.row(10, used).columns(1, 6.5)
         paper.label(when, f"{number}.  {_dated(change.day, results)}", Style(7.5, WARNING, bold=True))
-        used += paper.clipped(what, "  ·  ".join(change.lines), Style(7.5), lines=2) + 2
+        used += paper.listing(what, change.lines, Style(7.5), lines=3) + 2
     return _HEADING + used
 
 
 def _sources(paper: Paper, room: Box, results: Progress) -> float:
     works = [work for trend in results.trends for work in trend.points]
     by_hand = dict.fromkeys(dose.name for session in results.sessions for dose in session.doses if dose.by_hand)
-    sets = _("Sets counted by the camera: {camera}. Timed, or counted or corrected by the patient: {hand}")
+    sets = _("Sets counted by the camera: {camera}. Timed, or counted or corrected by the patient: {hand}.")
     sets = sets.format(camera=results.sets_by_camera, hand=results.sets_by_hand)
     attempts = _(
         "Attempts that the camera judged: {judged}. Could not judge: {unseen}. Verdicts overruled: {overruled}."
@@ -217,9 +219,11 @@ def _sources(paper: Paper, room: Box, results: Progress) -> float:
         overruled=sum(session.overruled for session in results.sessions),
     )
     table = _heading(paper, room, _("What the camera saw"))
-    paper.label(table.row(_LINE, 1), f"{sets} ({', '.join(by_hand)})." if by_hand else f"{sets}.", TEXT)
-    paper.label(table.row(_LINE, 1 + _LINE), attempts, TEXT)
-    return _HEADING + 2 * _LINE
+    paper.label(table.row(_LINE, 1), attempts, TEXT)
+    paper.label(table.row(_LINE, 1 + _LINE), sets, TEXT)
+    if by_hand:
+        paper.label(table.row(9, 1 + 2 * _LINE), _("By hand: {names}").format(names=", ".join(by_hand)), SMALL)
+    return _HEADING + 3 * _LINE
 
 
 def _dated(day: date, results: Progress) -> str:

@@ -12,6 +12,7 @@ from kinecoach.records.progress import Progress
 from kinecoach.records.summary import Work
 
 TICK = Style(6.5, MUTED)
+_BEFORE = "#a3adb8"
 _MOST_BARS = 130
 _MOST_DOTS = 45
 
@@ -40,17 +41,23 @@ class Axes:
         return [(self.x(day), self.y(value)) for day, value in series if value is not None]
 
 
+def days_a_bar(progress: Progress) -> int:
+    """One, or in a long period a whole number of weeks."""
+    count = len(progress.days)
+    return 1 if count <= _MOST_BARS else 7 * ceil(count / 7 / _MOST_BARS)
+
+
 def done_chart(paper: Paper, box: Box, progress: Progress) -> None:
-    """A bar for each day, or in a long period for each week or weeks."""
-    days = progress.days
-    step = 1 if len(days) <= _MOST_BARS else 7 * ceil(len(days) / 7 / _MOST_BARS)
+    days, step = progress.days, days_a_bar(progress)
     groups = [days[start : start + step] for start in range(0, len(days), step)]
     most = max([1, *(sum(day.prescribed for day in group) for group in groups)])
     axes = Axes(box.inset(left=14, top=10, bottom=10), progress, 0, most)
     for group in groups:
         width = axes.day_width * len(group)
         middle, bar = axes.x(group[0].day) + (width - axes.day_width) / 2, min(width * 0.8, 22)
-        for amount, colour in ((sum(day.prescribed for day in group), RULE), (sum(day.done for day in group), ACCENT)):
+        prescribed, done = sum(day.prescribed for day in group), sum(day.done for day in group)
+        # Paler where it is too early to call it missed.
+        for amount, colour in ((prescribed, RULE if any(day.settled for day in group) else PALE), (done, ACCENT)):
             if amount:
                 paper.fill(Box(middle - bar / 2, axes.y(amount), bar, axes.box.bottom - axes.y(amount)), colour)
         if any(day.practised for day in group):
@@ -66,8 +73,8 @@ def pain_chart(paper: Paper, box: Box, progress: Progress) -> None:
     axes = Axes(box.inset(left=14, top=3, bottom=10), progress, 0, 10)
     paper.rule(axes.box.row(0, axes.box.height / 2), PALE)
     _frame(paper, axes, (0, 5, 10))
-    _changes(paper, axes)
-    _trace(paper, axes.points([(pain.day, pain.before) for pain in progress.pains]), RULE)
+    _changes(paper, axes, PALE)
+    _trace(paper, axes.points([(pain.day, pain.before) for pain in progress.pains]), _BEFORE)
     _trace(paper, axes.points([(pain.day, pain.after) for pain in progress.pains]), ACCENT)
     for x, y in axes.points([(pain.day, pain.during) for pain in progress.pains]):
         paper.fill(Box(x - 1.8, y - 1.8, 3.6, 3.6), DANGER)

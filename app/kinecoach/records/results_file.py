@@ -178,7 +178,7 @@ def _faulty_fields(record: SessionRecord, session_id: str, programmes: dict[str,
 
 
 def _figures(record: SessionRecord) -> Iterator[tuple[str, float | None, float, float]]:
-    yield "end.active_s", record.end and record.end.active_s, 0, _LARGEST
+    yield "end.active_s", record.end.active_s if record.end else None, 0, _LARGEST
     for index, pain in enumerate(record.pains):
         yield f"pains[{index}].rating", pain.rating, 0, 10
     for index, tally in enumerate(record.tallies):
@@ -191,4 +191,4 @@ def _figures(record: SessionRecord) -> Iterator[tuple[str, float | None, float, 
         yield f"{field}.peak_deg", done.peak_deg, -_LARGEST, _LARGEST
         yield f"{field}.hold_s", done.hold_s, 0, _LARGEST
         yield f"{field}.end", done.end - done.start, 0, _LARGEST
-        yield f"{field}.score.total", done.score and done.score.total, 0, 100
+        yield f"{field}.score.total", done.score.total if done.score else None, 0, 100

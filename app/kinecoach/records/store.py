@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
 from uuid import UUID
@@ -29,6 +29,8 @@ from kinecoach.records.summary import SessionSummary, summarise
 from kinecoach.wording import _
 
 Stored = TypeVar("Stored", bound=BaseModel)
+
+INSTANT = timedelta(milliseconds=1)
 
 _SUMMARY = TypeAdapter(SessionSummary)
 _PERIOD = "person = ? AND day BETWEEN ? AND ? ORDER BY day, started"
@@ -109,6 +111,10 @@ class Store:
                 "ON CONFLICT (id) DO UPDATE SET patient = excluded.patient, document = excluded.document",
                 (person.id, str(person.patient.id), _packed(person)),
             )
+            # Someone who exercises here has whatever was waiting for them.
+            waiting = self.edition(person.id) if person.at_home else None
+            if waiting and not waiting.taken and (programme := self.programme(person.id)):
+                self.put_in_force(person.id, programme)
 
     def delete_person(self, person_id: str) -> None:
         """Erase all that is known of them, from the backup too."""
@@ -123,8 +129,8 @@ class Store:
     def hand_over(self, former_id: str, person_id: str) -> None:
         """Join two entries that have turned out to be one person."""
         with self.transaction() as (records, replays):
-            for connection, table in ((records, "sessions"), (records, "programmes"), (replays, "replays")):
-                connection.execute(f"UPDATE OR REPLACE {table} SET person = ? WHERE person = ?", (person_id, former_id))
+            for connection, table in ((records, "sessions"), (replays, "replays")):
+                connection.execute(f"UPDATE {table} SET person = ? WHERE person = ?", (person_id, former_id))
             self._remove(former_id)
 
     def _remove(self, person_id: str) -> None:
@@ -157,10 +163,14 @@ class Store:
 
     # Programmes
 
-    def editions(self, person_id: str) -> list[Edition]:
-        """Every programme that they have had, oldest first, and then any that is waiting for them."""
-        query = "SELECT edition FROM programmes WHERE person = ? ORDER BY taken = '', taken"
-        return self._load(Edition, query, person_id)
+    def editions(self, person_id: str, since: date | None = None) -> list[Edition]:
+        """Their programmes, oldest first, and then any that is waiting for them. `since` drops most older ones."""
+        cut = (since - timedelta(1)).isoformat() if since else ""  # a day early, since `taken` is in UTC
+        earliest = "SELECT coalesce(max(taken), '') FROM programmes WHERE person = ?1 AND taken < ?2"
+        wanted = f"person = ?1 AND (taken = '' OR taken >= ({earliest}))"
+        return self._load(
+            Edition, f"SELECT edition FROM programmes WHERE {wanted} ORDER BY taken = '', taken", person_id, cut
+        )
 
     def edition(self, person_id: str) -> Edition | None:
         query = "SELECT edition FROM programmes WHERE person = ? ORDER BY taken = '' DESC, taken DESC LIMIT 1"
@@ -169,7 +179,7 @@ class Store:
     def programme(self, person_id: str) -> Programme | None:
         """The current one."""
         edition = self.edition(person_id)
-        return edition and self.programme_with(person_id, edition.fingerprint)
+        return self.programme_with(person_id, edition.fingerprint) if edition else None
 
     def programme_with(self, person_id: str, fingerprint: str | None) -> Programme | None:
         query = "SELECT document FROM programmes WHERE person = ? AND fingerprint = ? LIMIT 1"
@@ -184,6 +194,11 @@ class Store:
                 connection.execute("DELETE FROM programmes WHERE person = ? AND taken = ''", (person_id,))
             row = (person_id, edition.fingerprint, taken, _packed(edition), _packed(programme))
             connection.execute("INSERT OR IGNORE INTO programmes VALUES (?, ?, ?, ?, ?)", row)
+
+    def put_in_force(self, person_id: str, programme: Programme) -> None:
+        """From now, and after all the earlier ones even if the clock has been put back."""
+        earlier = [edition.taken + INSTANT for edition in self.editions(person_id) if edition.taken]
+        self.save_edition(person_id, Edition.of(programme, taken=max([self.now(), *earlier])), programme)
 
     # Sessions
 

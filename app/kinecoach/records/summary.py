@@ -9,9 +9,9 @@ from statistics import fmean, median
 from kinecoach.body.measures import complete, mirror, sided
 from kinecoach.exercise.format import PEAK_AT, Exercise, Side
 from kinecoach.exercise.goal import Limit
-from kinecoach.exercise.programme import TEST_NAMES, Prescription, Programme, lead_on
+from kinecoach.exercise.programme import TEST_NAMES, Prescription, Programme, StandardTest, lead_on
 from kinecoach.exercise.reference import WorkingSide
-from kinecoach.records.entries import KeptAttempt, SessionRecord
+from kinecoach.records.entries import KeptAttempt, SessionRecord, outcomes_of
 from kinecoach.session.results import Ending, SetKey, SkipReason, StopReason, Tally, TestOutcome
 
 
@@ -96,7 +96,7 @@ def summarise(record: SessionRecord, programme: Programme | None) -> SessionSumm
         started=record.started,
         day=record.day,
         prescribed=programme is not None,
-        ending=record.end and record.end.ending,
+        ending=record.end.ending if record.end else None,
         active_s=record.end.active_s if record.end else max((record.updated - record.started).total_seconds(), 0),
         warning_signs=bool(record.warning_signs),
         pain_before=worst.get("before"),
@@ -118,13 +118,15 @@ def summarise(record: SessionRecord, programme: Programme | None) -> SessionSumm
 def _doses(record: SessionRecord, programme: Programme | None) -> tuple[Dose, ...]:
     firsts = {key.item: key for key in reversed(list(record.sets()))}
     doses = [_dose(record, programme, firsts[item]) for item in sorted(firsts)]
-    done = {outcome.test: outcome for outcome in record.tests if outcome.value is not None}
-    for test, outcome in done.items():
-        given = Prescription.of_test(test)
-        by_hand = int(outcome.counting != "camera")
-        doses = [dose for dose in doses if dose.key != given.key]
-        doses.append(Dose(given.key, given.exercise, TEST_NAMES[test], "both", 1, True, 0, 0, 1, by_hand, None))
-    return tuple(doses)
+    tests = [_test_dose(record, test) for test in dict.fromkeys(outcome.test for outcome in record.tests)]
+    return (*(dose for dose in doses if dose.key not in {test.key for test in tests}), *tests)
+
+
+def _test_dose(record: SessionRecord, test: StandardTest) -> Dose:
+    done = [outcome for outcome in record.tests if outcome.test == test and outcome.value is not None]
+    given, by_hand = Prescription.of_test(test), sum(outcome.counting != "camera" for outcome in done)
+    share, finished = min(len(done) / outcomes_of(test), 1), bool(done) and test in record.finished_tests
+    return Dose(given.key, given.exercise, TEST_NAMES[test], "both", share, finished, 0, 0, len(done), by_hand, None)
 
 
 def _dose(record: SessionRecord, programme: Programme | None, first: SetKey) -> Dose:
@@ -139,7 +141,7 @@ def _dose(record: SessionRecord, programme: Programme | None, first: SetKey) -> 
         finished = share == 1 or (share > 0 and sum(tally.ended for tally in tallies) >= sets)
     skipped = next((skip.reason for skip in record.skips if skip.set.item == first.item), None)
     return Dose(
-        key=given and given.key,
+        key=given.key if given else None,
         exercise_id=first.exercise_id,
         name=record.name_of(first, programme),
         side=given.side if given else first.side,
@@ -184,7 +186,7 @@ def _work(record: SessionRecord, programme: Programme | None, attempts: list[Kep
     peaks = [each.repetition.peak_deg for each in judged if each.repetition.peak_deg is not None]
     scores = [each.repetition.score.total for each in judged if each.repetition.score]
     faulted = (each.repetition for each in attempts if each.verdict in ("faulty", "incomplete"))
-    lead = exercise and lead_on(exercise, side)
+    lead = lead_on(exercise, side) if exercise else None
     return Work(
         day=record.day,
         exercise_id=key.exercise_id,
@@ -192,7 +194,7 @@ def _work(record: SessionRecord, programme: Programme | None, attempts: list[Kep
         side=side,
         lead=lead,
         peak_deg=round(median(peaks), 1) if peaks else None,
-        target_deg=given and given.target_deg,
+        target_deg=given.target_deg if given else None,
         limit_deg=_limit_deg(given.limits, exercise, side) if given and given.limits and exercise else None,
         score=round(fmean(scores), 1) if scores else None,
         hold_s=max((each.repetition.hold_s for each in judged), default=0),
@@ -205,10 +207,11 @@ def _work(record: SessionRecord, programme: Programme | None, attempts: list[Kep
 
 
 def _limit_deg(limits: tuple[Limit, ...], exercise: Exercise, side: WorkingSide) -> float | None:
-    lead = lead_on(exercise, side)
+    leads = sided(lead_on(exercise, side))
     start, peak = (complete(pose.angles) for pose in exercise.key_poses if pose.at in (0, PEAK_AT))
     if side == "right":
         start, peak = mirror(start), mirror(peak)
-    direction = 1 if peak[lead] >= start[lead] else -1
-    room = min((limit.room_deg(0, direction) for limit in limits if lead in sided(limit.measure)), default=inf)
+    direction = 1 if peak[leads[0]] >= start[leads[0]] else -1
+    on_lead = (limit for limit in limits if set(leads) & set(sided(limit.measure)))
+    room = min((limit.room_deg(0, direction) for limit in on_lead), default=inf)
     return None if room == inf else room * direction
