@@ -8,7 +8,7 @@ that exercise is being counted; after it they go back to good repetitions. They 
 """
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import pi, sin
 
 import numpy as np
@@ -28,14 +28,17 @@ _WAVE_S, _WAVE_HZ = 2.6, 1.5
 class Heedless:
     """A repetition to the healthy range, whatever the target and the limits."""
 
-    rep: Rep = Rep()
+    rep: Rep = field(default_factory=Rep)
 
 
-def waving(stance, elapsed_s, side="right"):
+def waving(stance, elapsed_s, side=None):
+    side = side or ("left" if stance.yaw_deg > 0 else "right")
     share = within(elapsed_s, 0.2, _WAVE_S - 0.2)
     arm = {"shoulder_elevation": 95, "shoulder_plane": 0, "shoulder_rotation": 90, "elbow_flexion": 85}
     if 45 < abs(stance.yaw_deg) < 135:  # side-on, they wave where the camera can see it
         arm |= {"shoulder_plane": 90, "shoulder_rotation": 0}
+    if stance.angles["trunk_lean"] < -45:  # lying down, they reach for the ceiling
+        arm |= {"shoulder_elevation": 65, "elbow_flexion": 25}
     arm["elbow_flexion"] += 25 * sin(2 * pi * _WAVE_HZ * elapsed_s)
     return stance.towards(stance.changed({f"{side}_{name}": degrees for name, degrees in arm.items()}), share)
 
@@ -47,7 +50,7 @@ class DrawnPatient:
         self.acted = []  # (exercise id, figure.acting.Acted) for each repetition begun
         self._staging = staging | {"size": size}
         self._shown = Demonstrator(doing or built_in("squat"), "left", Goal())
-        self._lenses = {}
+        self._lenses, self._waiting = {}, {}
         self._performance = self._stage([Wait(0)])
         self._since_s = self._time_s = 0.0
         self._from = None
@@ -91,7 +94,10 @@ class DrawnPatient:
         if view.demonstrator:
             self._shown = view.demonstrator
         exercise = self._shown.exercise
-        self._performance, self._since_s, self._from = self._stage([Wait(0.2)]), self._time_s, None
+        standing = (exercise.id, self._shown.side, self._shown.goal, len(self.acted) % 2)
+        if standing not in self._waiting:
+            self._waiting[standing] = self._stage([Wait(0.2)])
+        self._performance, self._since_s, self._from = self._waiting[standing], self._time_s, None
         if np.abs(self._performance.stance(0).points() - before.points()).max() > 0.15:
             self._performance, self._from = self._stage([Wait(_CHANGING_S)]), before
         elif view.stage in ("exercise", "test", "watching") and not self.waving:

@@ -1,10 +1,10 @@
 import pytest
-from tests.drawn_patient import DrawnPatient
 
 from kinecoach.body.pose import Pose
 from kinecoach.exercise.library import built_in
 from kinecoach.exercise.programme import Prescription, Programme
 from kinecoach.session.kinds import programme_session
+from tests.drawn_patient import DrawnPatient
 
 FPS = 10
 

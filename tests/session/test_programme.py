@@ -1,5 +1,7 @@
 """A prescribed session from start to finish."""
 
+from itertools import pairwise
+
 import pytest
 
 from kinecoach.exercise.library import built_in, built_in_ids
@@ -70,7 +72,7 @@ def test_each_sentence_has_time_to_be_heard(attend, words_per_minute):
     visit.send("no", "2").until("exercise")
     sentences = [(time_s, speech.text) for time_s, speech in visit.speech if speech.kind != "count"][2:]
     assert len(sentences) > 12
-    for (time_s, text), (next_s, _next) in zip(sentences, sentences[1:], strict=False):
+    for (time_s, text), (next_s, _next) in pairwise(sentences):
         assert len(text.split()) * 60 / words_per_minute < next_s - time_s
         assert len(text.split()) <= 24
 

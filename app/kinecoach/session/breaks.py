@@ -13,8 +13,16 @@ from kinecoach.wording import _
 Break = Scene[str | None]
 
 
-def pause(room: Room, extra: Sequence[Choice] = ()) -> Break:
-    """`extra` are the interrupted scene's own choices, which a wave can reach only from here."""
+def pause(room: Room, extra: Sequence[Choice], read_out: bool) -> Break:
+    """`extra` are the interrupted scene's own choices, which a wave can reach only from here.
+
+    Unless the choices are read out, the highlight stays on "Go on", so that the key that paused simply goes on.
+    """
+    how = (
+        _("Wave or press when you hear your choice.")
+        if read_out
+        else _("Press once to go on, or twice for more choices.")
+    )
     while True:
         latest = room.ledger.latest
         labels = {"resume": _("Go on"), "hurt": _("Stop, it hurts")}
@@ -22,7 +30,7 @@ def pause(room: Room, extra: Sequence[Choice] = ()) -> Break:
         labels |= {"correct": _("Correct the count")} if latest and not latest.holding else {}
         labels |= {choice.key: choice.label for choice in extra if choice.key not in ("go-on", "skip", "stop")}
         view = View("paused", _("Paused"), choices=buttons(labels | {"stop": _("Finish now")}), highlighted="resume")
-        key = (yield from ask(room, view, [_("Paused."), _("Wave when you hear your choice.")], rounds=1)).key
+        key = (yield from ask(room, view, [_("Paused."), how], rounds=int(read_out))).key
         if key == "hurt":
             return (yield from hurt(room))
         if key == "stop":

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kinecoach.body.measuring import Gauge
+from kinecoach.body.pose import Pose
+from kinecoach.engine.phrases import wrong_exercise
 from kinecoach.engine.recognition import Recogniser
 from kinecoach.exercise.goal import Goal, Limit
-from kinecoach.exercise.library import built_in
+from kinecoach.exercise.library import built_in, built_ins
 from kinecoach.session.asking import buttons
 from kinecoach.session.coaching import Sight
 from kinecoach.session.plan import SetPlan, practice_set
 from kinecoach.session.room import Room, Scene
-from kinecoach.session.view import View
+from kinecoach.session.view import Stage, View
 from kinecoach.session.watching import AWAY_AFTER_S, Watch
 from kinecoach.wording import _
 
@@ -30,12 +32,12 @@ def move_freely(room: Room, limits: Sequence[Limit]) -> Scene[None]:
     room.narrator.cut_in(invitation)
     try:
         while True:
-            stage = "away" if room.unseen_s > AWAY_AFTER_S else "watching"
+            stage: Stage = "away" if room.unseen_s > AWAY_AFTER_S else "watching"
             view = watch.view(worked_s) if watch else View(stage, _("Just start moving"), caption=invitation)
             yield sight.on(replace(view, choices=choices))
             worked_s += room.elapsed_s
             if room.resumed:
-                watch = watch and Watch(room, watch.plan)
+                watch = watch and _watch(room, watch.plan)
                 room.narrator.cut_in(_("Carry on when you are ready."))
             if ((watch and watch.look()) or room.resumed) and room.poses:
                 spoken_for = room.poses[-1].time
@@ -55,10 +57,15 @@ def move_freely(room: Room, limits: Sequence[Limit]) -> Scene[None]:
 def _take_up(room: Room, plan: SetPlan, since_s: float) -> Watch:
     room.exercise, room.set = plan.exercise, plan.key
     room.narrator.cut_in(plan.exercise.name, kind="setup")
-    watch = Watch(room, plan, room.poses_since(since_s))
+    watch = _watch(room, plan, room.poses_since(since_s))
     if count := room.ledger.tally(plan.key).count:
         room.narrator.count(str(count))
     return watch
+
+
+def _watch(room: Room, plan: SetPlan, already: Sequence[Pose] = ()) -> Watch:
+    """Here no exercise is the wrong one."""
+    return Watch(room, plan, already, unsaid={wrong_exercise(other, plan.exercise) for other in built_ins()})
 
 
 def _put_down(room: Room, watch: Watch | None) -> None:

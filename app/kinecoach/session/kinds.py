@@ -45,8 +45,9 @@ def programme_session(
         and item not in skipped
         and programme.prescriptions[item].test not in past.tests
     }
-    room.progress = 1 - progress_each * sum(map(len, left.values()))
+    room.progress = progress_each * (sum(map(len, sets.values())) - sum(map(len, left.values())))
     said_of_tests: list[str] = []
+    sex = programme.patient.sex if programme.patient else None
 
     def work() -> Scene[None]:
         if left:
@@ -60,9 +61,7 @@ def programme_session(
             try:
                 if test := prescription.test:
                     for outcome in (yield from run_test(room, test, plans[0].exercise, item)):
-                        said_of_tests.extend(
-                            describe(outcome, earlier, age, programme.patient and programme.patient.sex)
-                        )
+                        said_of_tests.extend(describe(outcome, earlier, age, sex))
                 else:
                     yield from do_exercise(room, plans, prescription, progress_each)
             except Skipped as skip:
@@ -147,7 +146,7 @@ def _framed(room: Room, work: Scene[None], summary: Callable[[], list[str]], pre
         ending = "completed"  # practice has no other end
     advice = None if ending in ("completed", "stopped") else ending
     try:
-        if prescribed and not advice and (room.set or room.ledger.tallies):
+        if prescribed and not advice and (room.set or room.progress):
             while not room.narrator.idle and ending == "completed":
                 yield View("rest", _("That is all for today"))
             advice = "pain" if (yield from ask_pain(room, "after")).over_limit else None

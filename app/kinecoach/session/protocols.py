@@ -28,7 +28,7 @@ class Stands:
         self._seated_deg = max(median(knees_deg), 2 * _STANDING_DEG) if knees_deg else 90.0
         self._five_times = five_times
         self._knee_deg = self._seated_deg
-        self._stood = False  # and not yet sat down again
+        self._stood = bool(knees_deg) and median(knees_deg) < 2 * _STANDING_DEG  # and not yet sat down again
         self._time_s = self._stood_at_s = self._pushing_s = 0.0
         self.count = 0
         self.over = False

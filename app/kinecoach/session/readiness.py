@@ -49,6 +49,7 @@ def get_ready(room: Room, plan: SetPlan, ways: dict[str, str], *, may_begin_earl
         if counting != "camera":
             return Start(counting)
         if early := lookout.early():
+            room.narrator.cut_in(_("I am counting."))
             return Start("camera", early)
         if (yield from count_down(room, lookout.view(), needs_sight=True)):
             return Start("camera", tuple(room.poses_since(room.poses[-1].time - COUNTDOWN_S)))
@@ -120,7 +121,7 @@ class _Lookout:
 
     @property
     def advice(self) -> str:
-        return self.obstacle or _("I can see you. Take the start position, and keep still.")
+        return self.obstacle or _("Take the start position, and keep still.")
 
     def view(self) -> View:
         room, plan = self._room, self.plan
@@ -179,6 +180,6 @@ def _offer(room: Room, lookout: _Lookout, ways: dict[str, str], last: bool) -> S
         yield from skip(room)
     if answer.key or not room.in_sight:
         return way_chosen(answer.key)
-    if ready or not lookout.obstacle:
+    if ready or not lookout.obstacle or (last and not lookout.view().missing):
         return "camera"
     return "timer" if last and "timer" in ways else None

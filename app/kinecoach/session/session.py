@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from math import isfinite
+from math import inf, isfinite
 from typing import Literal
 
 from kinecoach.body.pose import Pose
@@ -17,6 +17,7 @@ from kinecoach.wording import _
 
 SLEEP_S = 10.0  # a gap in time this long means that the computer was asleep
 _LONG_SLEEP_S = 1800.0
+_TWICE_WITHIN_S = 2.0
 _Urgency = Literal["hurt", "drop"] | None
 _UNDER_WAY = ("demonstration", "setup", "countdown", "exercise", "test", "rest", "watching", "away")
 
@@ -31,7 +32,8 @@ class Session:
         self._urgency: _Urgency = None
         self._gesture, self._drops = Gesture(), DropWatch()
         self._time_s: float | None = None
-        self._scene_view = next(script)
+        self._unpaused_at_s = -inf
+        self._scene_view = next(script, View("finished"))
         self.view = self._dressed()
 
     @property
@@ -87,7 +89,7 @@ class Session:
             if gap_s >= _LONG_SLEEP_S and room.set:
                 self._interrupt(breaks.wake(room))
             elif self._scene_view.stage in _UNDER_WAY:
-                self._interrupt(breaks.pause(room, self._scene_view.choices))
+                self._interrupt(breaks.pause(room, self._scene_view.choices, read_out=False))
 
     def _watch(self, pose: Pose) -> str | None:
         room, trunk, stage = self._room, trunk_of(pose), self._scene_view.stage
@@ -131,8 +133,11 @@ class Session:
         if command == "close" or (command == "stop" and room.closing):
             self._script.close()
             raise StopIteration
-        if command == "press" and under_way:
-            command = view.highlighted or "pause"
+        pressed_twice = command == "press" and room.active_s - self._unpaused_at_s < _TWICE_WITHIN_S
+        if command == "press" and view.stage == "paused" and view.highlighted == "resume":
+            self._unpaused_at_s = room.active_s
+        elif command == "press" and under_way:
+            command = "pause" if pressed_twice else view.highlighted or "pause"
         if room.closing:
             return command
         if command == "stop":
@@ -140,7 +145,8 @@ class Session:
         if command == "hurt" and not self._urgency and view.stage not in ("warning-signs", "pain"):
             self._interrupt(breaks.hurt(room), "hurt")
         elif command == "pause" and (under_way or (view.stage == "question" and not self._break)):
-            self._interrupt(breaks.pause(room, view.choices if under_way else ()))
+            waved = room.pose is not None
+            self._interrupt(breaks.pause(room, view.choices if under_way else (), read_out=waved or pressed_twice))
         elif command == "skip" and under_way and room.skippable:
             self._interrupt(breaks.skip(room))
         elif command == "correct" and under_way and room.ledger.latest:

@@ -65,7 +65,7 @@ def time_set(room: Room, effort: Effort) -> Scene[None]:
             room.ledger.credit(plan.key, "timer", held_s=timer.held_s - held_s)
             continue
         for at_s, call in calls.items():
-            if _passed(before_s, running_s, at_s, pacer.cycle_s):
+            if _passed(before_s or -1e-6, running_s, at_s, pacer.cycle_s) and room.elapsed_s:
                 room.narrator.count(call)
         if done := _passed(before_s, running_s, end_s, pacer.cycle_s):
             room.ledger.credit(plan.key, "timer", count=done)

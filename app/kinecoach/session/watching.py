@@ -1,14 +1,16 @@
 """The coach's eye on one set: its repetitions go to the ledger, and its cues to the narrator."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from kinecoach.body.measures import SIGN
 from kinecoach.body.pose import Pose
 from kinecoach.body.recording import Recording
+from kinecoach.engine import phrases
 from kinecoach.engine.coach import Coach
 from kinecoach.engine.events import Repetition, Update
 from kinecoach.session.plan import Pacer, SetPlan
-from kinecoach.session.results import Attempt
+from kinecoach.session.results import Attempt, LimitNote
 from kinecoach.session.room import Room
 from kinecoach.session.view import View
 
@@ -17,7 +19,7 @@ AWAY_AFTER_S = 1.0
 
 
 class Watch:
-    def __init__(self, room: Room, plan: SetPlan, already: Iterable[Pose] = ()) -> None:
+    def __init__(self, room: Room, plan: SetPlan, already: Iterable[Pose] = (), unsaid: Collection[str] = ()) -> None:
         """What was `already` done is counted, without the cues that would now be stale."""
         self.plan, self.pacer = plan, Pacer(plan)
         self.update: Update | None = None
@@ -27,6 +29,8 @@ class Watch:
         goal = replace(plan.goal, hold_s=plan.seconds - tally.held_s) if plan.holding and plan.seconds else plan.goal
         self._room, self._coach = room, Coach(plan.exercise, goal)
         self.finished = False
+        self._unsaid = unsaid
+        self._passed: dict[str, None] = {}  # limits, since the last repetition
         self._last_score: float | None = None
         room.ledger.latest, room.before_break = plan, self.finish
         self._coach.recount(tally.count)
@@ -47,6 +51,9 @@ class Watch:
             self.finished = True
             for repetition in self._coach.finish():
                 self._keep(repetition)
+            # Passing a limit matters most when it stops them before the repetition can end.
+            for measure in self._passed:
+                self._room.ledger.add(LimitNote(self.plan.key, measure, "passed"))
 
     def view(self, worked_s: float) -> View:
         plan, room = self.plan, self._room
@@ -66,17 +73,28 @@ class Watch:
     def _push(self, pose: Pose, live: bool) -> None:
         room, plan, held_s = self._room, self.plan, self.update.held_s if self.update else 0.0
         update = self.update = self._coach.push(pose)
+        self._note_limits(update)
         for repetition in update.repetitions:
             self._keep(repetition)
         if plan.holding and update.held_s > held_s:
             room.ledger.credit(plan.key, "camera", held_s=update.held_s - held_s)
         for cue in update.cues:
-            if live or cue.kind == "setup":
+            if (live or cue.kind == "setup") and cue.text not in self._unsaid:
                 room.narrator.cue(cue)
                 if cue.kind == "correction":
                     room.ledger.corrections[plan.exercise.name, cue.text] += 1
 
+    def _note_limits(self, update: Update) -> None:
+        for cue in update.cues:
+            for measure in self.plan.limited:
+                if cue.text == phrases.limit_unseen(measure):
+                    self._room.ledger.limit_unseen(self.plan.key, measure)
+            if cue.text == phrases.PAST_LIMIT:
+                off = {(each.measure, SIGN[each.direction]) for each in update.deviations}
+                self._passed |= {each.measure: None for each in self.plan.bounds if (each.measure, each.sign) in off}
+
     def _keep(self, repetition: Repetition) -> None:
+        self._passed.clear()
         room = self._room
         poses = [pose for pose in room.poses_since(repetition.start - LEAD_IN_S) if pose.time <= repetition.counted_at]
         room.ledger.add_attempt(self.plan, Attempt(self.plan.key, repetition, Recording.of(poses or [room.poses[-1]])))
