@@ -6,7 +6,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -42,9 +41,8 @@ def linux() -> list[Path]:
     shutil.copy(BUILD / "NOTICES.txt", APP)
     package = debian_package()
     shutil.copy(HERE / "linux" / "install.sh", APP)
-    tarball = DIST / f"{NAME}.tar.gz"
-    with tarfile.open(tarball, "w:gz", compresslevel=6) as archive:
-        archive.add(APP, APP.name, filter=lambda member: member.replace(uid=0, gid=0, uname="", gname=""))
+    tarball = DIST / f"{NAME}.tar.xz"
+    run("tar", "--owner=0", "--group=0", "--use-compress-program=xz -3 -T0", "-cf", tarball, "-C", DIST, APP.name)
     return [package, tarball]
 
 

@@ -5,6 +5,7 @@ import pytest
 
 # Qt reads this when pytest-qt makes the application, so it cannot wait for a fixture.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # a test must not keep the real screen awake
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 

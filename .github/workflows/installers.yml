@@ -72,6 +72,6 @@ jobs:
           if-no-files-found: error
           path: |
             dist/*.deb
-            dist/*.tar.gz
+            dist/*.tar.xz
             dist/*-setup.exe
             dist/*.dmg
