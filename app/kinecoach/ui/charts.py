@@ -173,7 +173,7 @@ class ProgressCharts(QWidget):
         drawn = [(_seconds(day), value) for day, value in points if value is not None]
         if drawn:
             crowded = len(drawn) > _MOST_MARKED
-            pen = pg.mkPen(colour, width=2 if crowded else theme.px(0.2), style=style) if style else None
+            pen = pg.mkPen(colour, width=theme.px(0.13 if crowded else 0.2), style=style) if style else None
             symbol = None if crowded and style else mark or ("_" if len(drawn) == 1 else None)
             look = {"symbol": symbol, "symbolBrush": colour, "symbolPen": colour, "symbolSize": theme.px(0.7)}
             self._add(name, pg.PlotDataItem(np.array(drawn), pen=pen, antialias=not crowded, **look))

@@ -32,19 +32,19 @@ def ask(parent: QWidget, question: str, *answers: tuple[str, Kind]) -> int | Non
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name, _kind = QFileDialog.getOpenFileName(parent, title, str(user_documents_path()), kinds)
+    name, _kind = QFileDialog.getOpenFileName(parent, title, _usual_folder(), kinds)
     return Path(name) if name else None
 
 
 def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
-    names, _kind = QFileDialog.getOpenFileNames(parent, title, str(user_documents_path()), kinds)
+    names, _kind = QFileDialog.getOpenFileNames(parent, title, _usual_folder(), kinds)
     return [Path(name) for name in names]
 
 
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     """`name` is a suggestion, with its suffix. It may hold a person's name, so it is made safe here."""
     stem, dot, suffix = name.rpartition(".")
-    dialog = QFileDialog(parent, title, str(user_documents_path()), kinds)
+    dialog = QFileDialog(parent, title, _usual_folder(), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(file_name(stem, dot + suffix))
@@ -55,6 +55,11 @@ def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | N
 
 def video_kinds() -> str:
     return _("Videos") + " (*.mp4 *.mov *.avi *.webm *.mkv *.m4v);;" + _("All files") + " (*)"
+
+
+def _usual_folder() -> str:
+    documents = user_documents_path()
+    return str(documents if documents.is_dir() else Path.home())
 
 
 @contextmanager

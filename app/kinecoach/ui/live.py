@@ -18,7 +18,7 @@ from kinecoach.ui.services import Services
 from kinecoach.ui.source_choice import SourceChoice
 from kinecoach.ui.theme import theme
 from kinecoach.ui.trace import Trace
-from kinecoach.ui.widgets import Card, column, named, panel, row, stretched, tell
+from kinecoach.ui.widgets import Card, column, named, panel, restyle, row, stretched, tell
 from kinecoach.vision.live import LiveSource
 from kinecoach.wording import _
 
@@ -175,7 +175,8 @@ class LiveScreen(QWidget):
         ):
             if widget.isHidden() == visible:
                 widget.setVisible(visible)
-        across = (9, 3, 4) if asking else (5, 0, 4) if showing else (0, 4, 3)
+        wide = view.pose is None or view.pose.size[0] > 1.5 * view.pose.size[1]
+        across = (9, 3, 4) if asking else (5, 0, 4) if showing else (0, 4, 3 if wide else 5)
         down = (0, 0, 48, 6, 6 + 9 * self.choices.rows) if asking else (0, 6, 45, 14, 6)
         if (across, down) != self._shares:
             self._shares = (across, down)
@@ -193,6 +194,7 @@ class LiveScreen(QWidget):
         score = "" if view.last_score is None else _("Score {score}").format(score=round(view.last_score))
         self.score.show_text(score)
         self.caption.show_text(*_caption(view))
+        restyle(self._progress, "idle", not view.progress)
         self._progress.setValue(round(100 * view.progress))
         self._hand.setValue(round(100 * view.hand))
 

@@ -26,6 +26,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         font = QFont(self.font())
         font.setPixelSize(theme.px(1.1))
         self.setBackground(theme.colours.surface)
+        self.getAxis("bottom").setHeight(theme.px(2))
         for side in ("left", "bottom"):
             axis = self.getAxis(side)
             axis.setPen(theme.colours.edge)

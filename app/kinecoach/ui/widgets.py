@@ -236,6 +236,11 @@ class Banner(QFrame):
             self._expiry.start()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
+    def move_on(self) -> None:
+        """The user has gone elsewhere. Only a warning, such as of a full disk, still holds there."""
+        if self.property("tone") != "warning":
+            self.hide()
+
 
 def tell(widget: QWidget, text: str, tone: Tone = "info") -> None:
     """Show a message in the banner of the window that holds this widget."""

@@ -150,6 +150,7 @@ class MainWindow(QWidget):
         return menus
 
     def _show_side(self, side: QWidget) -> None:
+        self.banner.move_on()
         self._sides.setCurrentWidget(side)
         self.patient.tabs.setVisible(side is self.patient)
         self._switch.button(0).setChecked(side is self.patient)
@@ -161,6 +162,8 @@ class MainWindow(QWidget):
 
     def _clear_the_stage(self, live: bool) -> None:
         self._header.setVisible(not live)
+        if live:
+            self.banner.move_on()
         if not self._menus.isNativeMenuBar():
             self._menus.setVisible(not live)
 

@@ -15,7 +15,7 @@ from kinecoach.ui import dialogs
 from kinecoach.ui.demonstrator import Thumbnail
 from kinecoach.ui.patient import files, sessions
 from kinecoach.ui.patient.camera_check import camera_notice
-from kinecoach.ui.widgets import Button, Card, Label, Page, column, fill, named, row, stretched
+from kinecoach.ui.widgets import Button, Card, Label, Page, clear, column, fill, named, row, stretched
 from kinecoach.wording import _, ngettext
 
 if TYPE_CHECKING:
@@ -84,10 +84,7 @@ class HomePage(Page):
             Button(_("Open my programme…"), partial(files.choose_programme, side), "primary", large=True),
             None,
             Label(_("No programme yet?"), "strong"),
-            row(
-                Button(_("Practise freely"), partial(side.show_page, "practise")),
-                Button(_("Watch the demo"), partial(sessions.watch_demo, side)),
-            ),
+            Button(_("Practise freely"), partial(side.show_page, "practise")),
         )
 
     def _examples(self) -> Card:
@@ -98,10 +95,11 @@ class HomePage(Page):
         )
 
     def _show_examples(self) -> None:
-        examples = starters.starter_programmes()
-        answer = dialogs.ask(self, _example_warning(), *((_(each.name), "plain") for each in examples))
-        if answer is not None:
-            self._take(examples[answer])
+        clear(self.body)
+        self.start = None
+        back = Button(_("Back"), self._side.refresh)
+        fill(self.body, self._examples(), row(back, None), None)
+        back.setFocus()
 
     def _take(self, example: Programme) -> None:
         with dialogs.telling_errors(self._side):
