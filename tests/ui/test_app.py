@@ -58,6 +58,15 @@ def test_the_demo_leaves_the_records_alone_unless_saved(run, home):
         assert [person.name for person in store.people()] == ["Demo patient"]
 
 
+def test_the_window_closes_with_an_unsaved_demo(run):
+    def finish(window):
+        for _command in range(2):
+            window.patient.live.command("stop")
+        return window.isVisible()
+
+    assert not run(finish, demo=True)
+
+
 def test_a_second_copy_hands_its_file_to_the_first(qtbot, home, tmp_path, capsys):
     first = Instance(home)
     assert first.claim()

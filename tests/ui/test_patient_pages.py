@@ -9,6 +9,7 @@ from kinecoach.exercise.documents import save_document
 from kinecoach.exercise.library import built_in
 from kinecoach.exercise.programme import Patient, Prescription, Programme
 from kinecoach.records import journal
+from kinecoach.records.demo import demo_person
 from kinecoach.records.exchange import import_results
 from kinecoach.records.starters import starter_programmes
 from kinecoach.records.store import Store
@@ -207,3 +208,19 @@ def test_settings_keep_a_date_of_birth_and_the_mirror(patient_window, open_windo
     services = open_window().services
     assert services.person.patient.born == date(1951, 5, 27)
     assert (services.voice.settings.amount, services.settings.mirror) == ("counts", False)
+
+
+def test_a_therapist_who_opens_a_programme_does_not_move_its_patient_in(open_window, tmp_path, monkeypatch):
+    window = open_window()
+    away = window.services.store.add_person(Patient(name="Demo patient"), at_home=False)
+    monkeypatch.setattr(dialogs, "ask", lambda *_arguments: None)
+    window.open_file(programme_file(tmp_path, away.patient))
+    assert window.services.store.people(at_home=True) == []
+
+
+def test_a_newcomer_does_not_become_the_saved_demo(open_window, words):
+    with Store() as store:
+        demo_person(store)
+    window = open_window()
+    assert window.services.person is None
+    assert "Add another person" in words(window)

@@ -80,12 +80,16 @@ def run(
         window.showMaximized()
         QTimer.singleShot(0, window, lambda: _begin(window, exercise, open_file, demo, save))
         for stop in (signal.SIGINT, signal.SIGTERM):
-            stack.callback(signal.signal, stop, signal.signal(stop, lambda *_details: window.close()))
+            stack.callback(
+                signal.signal, stop, signal.signal(stop, lambda *_details: QTimer.singleShot(0, window.close))
+            )
         return app.exec()
 
 
 def _begin(window: MainWindow, exercise: Exercise | None, file: Path | None, demo: bool, save: bool) -> None:
     if demo:
+        if not save:  # its data folder is thrown away, so nobody may settle in
+            window.patient.live.finished.connect(window.close)
         sessions.watch_demo(window.patient, save=save)
     elif exercise:
         sessions.practise(window.patient, exercise)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from kinecoach.errors import InputError
+from kinecoach.records.demo import DEMO_PATIENT_ID
 from kinecoach.records.entries import Person
 from kinecoach.records.store import Store
 from kinecoach.ui.settings import OF_THE_COMPUTER, Settings
@@ -22,7 +23,8 @@ class Services:
         self.pose_model = pose_model
         self.settings = Settings.model_validate(self._stored(None))
         self.source = source or self.settings.camera  # a camera's name, a video's path, or None for the first camera
-        here = [person.id for person in self.store.people(at_home=True)]
+        # Nobody may slip into the demo's records by default.
+        here = [each.id for each in self.store.people(at_home=True) if each.patient.id != DEMO_PATIENT_ID]
         last = self.settings.person_id
         self.choose_person(last if last in here else next(iter(here), None))
 
@@ -36,11 +38,18 @@ class Services:
         return next((each for each in self.store.people(at_home=True) if each.id == self.settings.person_id), None)
 
     @property
+    def others(self) -> list[Person]:
+        """Who else exercises on this computer."""
+        return [each for each in self.store.people(at_home=True) if each.id != self.settings.person_id]
+
+    @property
     def plays_video(self) -> bool:
         return self.source is not None and Path(self.source).is_file()
 
     def choose_person(self, person_id: str | None) -> None:
         own = self._stored(person_id) if person_id else {}
+        if person_id and self.store.person(person_id).patient.id == DEMO_PATIENT_ID:
+            own["welcomed"] = True
         shared = self.settings.model_dump(include=OF_THE_COMPUTER)
         self.settings = Settings.model_validate(own | shared | {"person_id": person_id})
         self._apply()

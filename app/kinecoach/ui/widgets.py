@@ -203,8 +203,9 @@ class Page(QWidget):
         self.tools, self.body, self.footer = row(), column(gap=1), row()
         sheet = panel(self.body)
         sheet.setObjectName("sheet")
-        scroll = QScrollArea(widgetResizable=True)
+        self._scroll = scroll = named(QScrollArea(widgetResizable=True), title)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.verticalScrollBar().rangeChanged.connect(self._let_keys_scroll)
         scroll.setWidget(sheet)
         self.heading = stretched(row(column(self.title, self.subtitle, gap=0.1), self.tools), 1)
         layout = column(self.heading, scroll, self.footer, gap=0.9)
@@ -212,6 +213,9 @@ class Page(QWidget):
         self.setLayout(layout)
         if not subtitle:
             self.subtitle.hide()
+
+    def _let_keys_scroll(self, _top: int, hidden_px: int) -> None:
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus if hidden_px else Qt.FocusPolicy.NoFocus)
 
 
 class Banner(QFrame):

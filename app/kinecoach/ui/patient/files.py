@@ -50,6 +50,10 @@ def take_programme(side: "PatientSide", programme: Programme) -> None:
             side.waiting_programme = programme
             tell(side, _("{programme} will be ready after these few steps.").format(programme=programme.name))
             return
+    elif into is not None and not into.at_home:
+        question = _("{name} is in the therapist's list. Will they exercise on this computer?").format(name=into.name)
+        if dialogs.ask(side, question, (_("Yes"), "primary")) is None:
+            return
     elif into is None and person is not None:
         question = _("This programme is for {patient}. Is that you, {name}?")
         answers: list[tuple[str, Kind]] = [(_("Yes, it is mine"), "primary"), (_("No, add them"), "plain")]
@@ -80,7 +84,7 @@ def delete_everything(side: "PatientSide") -> None:
         side.services.store.delete_person(person.id)
         side.services.voice.forget()
         side.services.choose_person(None)
-        side.show_page("people" if side.services.store.people(at_home=True) else "home")
+        side.open_first_page()
         tell(side, _("Everything about {name} has been deleted from this computer.").format(name=person.name))
 
 

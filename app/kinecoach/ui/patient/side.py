@@ -87,7 +87,7 @@ class PatientSide(QStackedWidget):
         return person
 
     def open_first_page(self) -> None:
-        self.show_page("people" if len(self.services.store.people(at_home=True)) > 1 else "home")
+        self.show_page("people" if self.services.others else "home")
 
     def show_page(self, name: str) -> None:
         self.stop()

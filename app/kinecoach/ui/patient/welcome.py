@@ -38,9 +38,7 @@ class WelcomePage(Page):
         self.next.setEnabled(True)
         self.title.setText(self._steps[place]())
         self.subtitle.setText(_("Step {step} of {steps}").format(step=place + 1, steps=len(self._steps)))
-        services = self._side.services
-        others = [each for each in services.store.people(at_home=True) if each != services.person]
-        self.back.setVisible(place > 0 or bool(others))
+        self.back.setVisible(place > 0 or bool(self._side.services.others))
         self.next.setText(_("Finish") if place == len(self._steps) - 1 else _("Next"))
         self.setFocus()
 
