@@ -2,7 +2,7 @@
 
 from cmath import phase
 from dataclasses import dataclass
-from math import acos, asin, atan2, cos, degrees, exp, hypot, isnan, nan, radians, sqrt
+from math import acos, asin, atan2, cos, degrees, exp, hypot, isnan, nan, radians, sin, sqrt
 
 import numpy as np
 
@@ -21,7 +21,8 @@ from kinecoach.body.pose import Array, Pose
 from kinecoach.body.smoothing import Jitter, Smoother
 
 PICTURE_PLANE_DEG = 6.0
-DEPTH_DEG = 18.0
+# An error in depth turns a short bone further than a long one.
+_DEPTH_DEG = np.array([{"arm": 18.0, "leg": 16.0, "trunk": 9.0}[measure.part] for measure in MEASURES.values()])
 _UNUSABLE_DEG = 60.0
 _USUAL_DISTANCE_M = 3.0
 _GLIMPSED = 0.25  # a landmark this visible is worth following, though not worth judging
@@ -51,6 +52,7 @@ _SEGMENTS = _spans(
 _NEEDS = np.array([[name in measure.needs for name in NAMES] for measure in MEASURES.values()], dtype=float)
 _LEAST, _MOST = np.array([_POSSIBLE_DEG.get(each.kind, (-360, 360)) for each in MEASURES.values()]).T
 _SHOULDERS = [INDEX["left_shoulder"], INDEX["right_shoulder"]]
+_ARMS = {side: np.array([(each.side, each.part) == (side, "arm") for each in MEASURES.values()]) for side in LIMB_SIDES}
 _EARS = [INDEX["left_ear"], INDEX["right_ear"]]
 _HIPS = [INDEX["left_hip"], INDEX["right_hip"]]
 
@@ -89,10 +91,13 @@ class Gauge:
         yaw_deg, turn_deg = self._facing.push(segments[1], segments[2], pose.time)
         axes = body_axes(_square_on(yaw_deg))
         value, in_plane, lever = np.array(_estimate((segments @ axes.T).tolist(), axes[:, 2].tolist(), turn_deg)).T
-        variance = DEPTH_DEG**2 - (DEPTH_DEG**2 - PICTURE_PLANE_DEG**2) * in_plane**2
+        variance = _DEPTH_DEG**2 - (_DEPTH_DEG**2 - PICTURE_PLANE_DEG**2) * in_plane**2
         uncertainty = np.sqrt(variance) / np.maximum(lever, 0.01)
         hidden = (_NEEDS @ ~glimpsed > 0) | (uncertainty > _UNUSABLE_DEG) | (value < _LEAST) | (value > _MOST)
         uncertainty *= 1 + 4 * np.minimum(_NEEDS @ np.maximum(0.8 - pose.visibility, 0), 0.5)
+        # Side-on, the far arm is behind the trunk, whatever its visibility claims.
+        turned = sin(radians(yaw_deg))
+        uncertainty[_ARMS["right" if turned > 0 else "left"]] *= 1 + 3 * min(max(abs(turned) - 0.7, 0) / 0.15, 1)
         value[hidden] = uncertainty[hidden] = nan
         return Reading(pose, value, np.hypot(uncertainty, self._jitter.push(value, pose.time)), yaw_deg)
 
@@ -182,7 +187,7 @@ def _arm(upper: Vector, fore: Vector, sight: Vector) -> dict[str, _Estimate]:
         "shoulder_plane": (plane, 0.0, raised),
         "shoulder_flexion": (swing_deg(forward, -up), abs(sight[0]), hypot(forward, up)),
         "shoulder_abduction": (swing_deg(out, -up), abs(sight[2]), hypot(out, up)),
-        "shoulder_rotation": (swing_deg(twisted, bent) , abs(_dot(upper, sight)), bend * min(1.2 - up, 1)),
+        "shoulder_rotation": (swing_deg(twisted, bent), abs(_dot(upper, sight)), bend * min(1.2 - up, 1)),
         "elbow_flexion": (degrees(acos(_clamp(_dot(_flatten(upper, sight), _flatten(fore, sight))))), hinge, 1.0),
     }
 
@@ -199,10 +204,11 @@ def _flatten(direction: Vector, sight: Vector) -> Vector:
 def _leg(segments: list[Vector], outward: int, lean: float, sagittal: float, frontal: float) -> dict[str, _Estimate]:
     thigh, shank, foot = (_swing(forward, -up) for _, up, forward in segments)
     thigh_out, shank_out = (outward * _rise(segment, 0) for segment in segments[:2])
+    lever = cos(radians(thigh_out))
     return {
-        "hip_flexion": (_wrap(thigh + lean), sagittal, 1.0),
+        "hip_flexion": (_wrap(thigh + lean), sagittal, lever),
         "hip_abduction": (thigh_out, frontal, 1.0),
-        "knee_flexion": (_wrap(thigh - shank), sagittal, 1.0),
+        "knee_flexion": (_wrap(thigh - shank), sagittal, lever),
         "knee_drift": (shank_out - thigh_out, frontal, 1.0),
         "ankle_plantarflexion": (_wrap(shank + 90 - foot), sagittal, 1.0),
     }

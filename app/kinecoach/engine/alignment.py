@@ -188,7 +188,9 @@ class Aligner:
         strays = signals.strays(reading, offsets, self._start or reading, self.start_offsets_deg, self._lately)
         fall = (self._crest - self._dip) / self._range / max(rise, 0.01)
         rebound = (self.progress - self._dip) / self._range
-        motion = Motion(self.share, self.speed_per_s, rise, fall, self._time - self._fell_at, rebound, self._least_rise, self._holds)
+        motion = Motion(
+            self.share, self.speed_per_s, rise, fall, self._time - self._fell_at, rebound, self._least_rise, self._holds
+        )
         likelihood = reasoned(motion, strays, signals.by_arms)
         low, high = ((each - self.reference.first) / self._range for each in (self._low, self._high))
         travel = max(signals.travel_deg * self._range, 1)

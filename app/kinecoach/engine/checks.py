@@ -18,7 +18,8 @@ from kinecoach.wording import _
 When = Literal["any", "peak", "start"]
 
 # Depth is biased as well as noisy. The bias cancels only in the view that the exercise was made for.
-_OTHER_VIEW_DOUBT = 2.0
+_OTHER_VIEW_DOUBT = 2.3
+_DEPTH_BIAS_DEG = 30.0
 _OWN_BUILD = np.array([measure.kind in ("shoulder_hike", "ankle_plantarflexion") for measure in MEASURES.values()])
 
 
@@ -56,12 +57,17 @@ def _from_rule(reference: Reference, name: str, rule: Rule, written: Direction) 
     when: When = "any"
     if rule.role == "drive":
         when = "peak" if SIGN[direction] * reference.travel_deg[POSITION[name]] < 0 else "start"
-    return Check(name, direction, rule.tolerance_deg, when, _advice(reference, rule.cues.get(written, ""), name, direction))
+    advice = _advice(reference, rule.cues.get(written, ""), name, direction)
+    return Check(name, direction, rule.tolerance_deg + rule.extra_deg.get(written, 0), when, advice)
 
 
 def _advice(reference: Reference, written: str, name: str, direction: Direction) -> str:
     measure = MEASURES[name]
     return phrases.on_side(_(written), measure.side or reference.side) if written else phrases.cue(measure, direction)
+
+
+def _excusable_deg(doubt: Array) -> Array:
+    return np.minimum(PICTURE_PLANE_DEG + 8 * (doubt - PICTURE_PLANE_DEG), np.maximum(doubt, _DEPTH_BIAS_DEG))
 
 
 class Comparer:
@@ -104,7 +110,7 @@ class Comparer:
         off = ((degrees[..., at] - expected + 180) % 360 - 180) * self._signs
         # What was already off in their start pose may be the camera's bias, or just their build.
         began = np.nan_to_num(start_offsets_deg[at]) * self._signs
-        off -= np.where(_OWN_BUILD[at], began, np.minimum(np.maximum(began, 0), 2 * doubt - PICTURE_PLANE_DEG))
+        off -= np.where(_OWN_BUILD[at], began, np.minimum(np.maximum(began, 0), _excusable_deg(doubt)))
         if not best_view:
             doubt = PICTURE_PLANE_DEG + (doubt - PICTURE_PLANE_DEG) * _OTHER_VIEW_DOUBT
         severity = off / np.maximum(self._tolerances + spread * self._by_rule, doubt)

@@ -16,6 +16,7 @@ from kinecoach.engine.following import Follower
 from kinecoach.engine.holding import HoldTimer
 from kinecoach.engine.judging import hold_asked_s
 from kinecoach.engine.limits import LimitWatch
+from kinecoach.engine.lookout import Lookout
 from kinecoach.engine.repetitions import ECHO, Outcome, conclude, working_sides
 from kinecoach.exercise.format import PEAK_AT, Exercise
 from kinecoach.exercise.goal import Goal
@@ -38,11 +39,12 @@ class Coach:
         self._working = self._announcer = self._prescribed[0]
         self._gauge, self._chooser = Gauge(), CueChooser()
         self._limits = LimitWatch([each.reference for each in self._prescribed])
+        self._lookout = Lookout(exercise)
         self._timer = HoldTimer(hold_asked_s(self._working.reference))
         self._bands = {each: each.reference.band(each.reference.lead, PEAK_AT) for each in self._followers}
         self._needs = {each: _needed_landmarks(each.reference) for each in self._followers}
         self._count = 0
-        self._time = self._announced_at = self._reminded_at = -inf
+        self._time = self._announced_at = self._counted_at = self._reminded_at = -inf
         self._announced_rise = self._announced_held_s = 0.0
         self._best_view = True
         self._said = ""
@@ -61,11 +63,14 @@ class Coach:
         if not isnan(reading.yaw_deg):
             side_on = _SIDE_ON_DEG < abs(reading.yaw_deg) < 180 - _SIDE_ON_DEG
             self._best_view = self.exercise.views[0] == ("side" if side_on else "front")
-        ended = [(each, each.push(reading, self._best_view)) for each in self._followers]
+        for each in self._followers:
+            each.push(reading, self._best_view)
+        ended = [(each, each.ended) for each in self._followers]
         active = [each for each in self._prescribed if each.aligner.state in ("out", "top", "back")]
         self._working = max(active, key=lambda each: each.aligner.share, default=self._working)
         self._cues += self._limits.push(reading, exercising=bool(active))
         self._speak_up()
+        self._say("setup", self._lookout.push(reading, self._counted_at))
         ended += [(each, each.aligner.attempt) for each in active if self._counts_now(each)]
         repetitions = [self._announce(each, attempt) for each, attempt in ended if attempt]
         return self._update(reading, active, tuple(each for each in repetitions if each))
@@ -106,7 +111,11 @@ class Coach:
         return self.exercise.counts_at == "peak" and (arrived or aligner.state == "back")
 
     def _announce(self, ended: Follower, attempt: Attempt) -> Repetition | None:
-        if ended is not self._announcer and attempt.start < self._announced_at and attempt.rise < ECHO * self._announced_rise:
+        if (
+            ended is not self._announcer
+            and attempt.start < self._announced_at
+            and attempt.rise < ECHO * self._announced_rise
+        ):
             return None
         if self._announced_at == self._time or not (sides := working_sides(attempt, ended, self._followers)):
             return None
@@ -119,12 +128,14 @@ class Coach:
             return None
         self._announcer, self._announced_at, self._announced_rise = ended, self._time, attempt.rise
         if not judged:
-            self._say("setup", phrases.wrong_side(self._prescribed[0].reference.side) if outcome.repetition.counted else "")
+            self._say(
+                "setup", phrases.wrong_side(self._prescribed[0].reference.side) if outcome.repetition.counted else ""
+            )
             return None
         passed, unseen = self._limits.take()
         repetition = self._with_hold(replace(outcome.repetition, limits_passed=passed, limits_unseen=unseen))
         if repetition.counted:
-            self._count += 1
+            self._count, self._counted_at = self._count + 1, self._time
             self._say("count", str(self._count) if self.exercise.kind != "hold" else "")
         said, self._said = self._said or (phrases.PAST_LIMIT if passed else ""), ""
         if chosen := self._chooser.choose(repetition, outcome.findings, outcome.may_go_further, said):
@@ -138,7 +149,9 @@ class Coach:
         verdict = repetition.verdict
         if verdict == "unseen" and held_s < 1:
             return repetition
-        return replace(repetition, hold_s=round(held_s, 2), verdict="incomplete" if verdict == "good" and held_s < 1 else verdict)
+        return replace(
+            repetition, hold_s=round(held_s, 2), verdict="incomplete" if verdict == "good" and held_s < 1 else verdict
+        )
 
     def _update(self, reading: Reading, active: list[Follower], repetitions: tuple[Repetition, ...]) -> Update:
         working = self._working
@@ -152,7 +165,9 @@ class Coach:
         share = min(max(aligner.share, 0), 1) if active else 0.0
         lead = min(reference.leads, key=lambda name: _doubt(reading, name))
         seen = reading.pose.seen
-        missing = min((tuple(name for name in needs if not seen[INDEX[name]]) for needs in self._needs[working]), key=len)
+        missing = min(
+            (tuple(name for name in needs if not seen[INDEX[name]]) for needs in self._needs[working]), key=len
+        )
         return Update(
             pose=reading.pose,
             state=aligner.state,
@@ -181,6 +196,10 @@ def _needed_landmarks(reference: Reference) -> list[tuple[str, ...]]:
     driving = [MEASURES[name] for name, rule in reference.rules.items() if rule.role == "drive"]
     halves = ("left", "right") if reference.side == "both" else (MEASURES[reference.lead].side or "left",)
     return [
-        tuple(dict.fromkeys([f"{half}_shoulder", *(name for each in driving if each.side in ("", half) for name in each.needs)]))
+        tuple(
+            dict.fromkeys(
+                [f"{half}_shoulder", *(name for each in driving if each.side in ("", half) for name in each.needs)]
+            )
+        )
         for half in halves
     ]

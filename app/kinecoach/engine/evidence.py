@@ -10,6 +10,7 @@ from kinecoach.engine.signals import Strays
 from kinecoach.networks import load_network
 
 REST, OUT, TOP, BACK, OTHER = range(5)
+RETURNED = 0.76  # a repetition is announced this far into its way back
 _DOUBT = 0.02  # no single frame rules a state out
 
 
@@ -32,7 +33,7 @@ def reasoned(motion: Motion, strays: Strays, by_arms: bool) -> Array:
     well_down = _above(motion.fall, 0.68 if motion.holds else 0.48, 0.04)
     again = well_down * _above(motion.rebound / max(motion.least_rise, 0.25 * motion.rise), 1, 0.1)
     stalled = well_down * _above(motion.stalled_s * motion.fall**3, 0.35, 0.04)
-    moving = raised * (1 - max(_above(motion.fall, 0.76, 0.04), again, stalled))
+    moving = raised * (1 - max(_above(motion.fall, RETURNED, 0.04), again, stalled))
     falling = _above(motion.fall, 0.2, 0.04)
     rising = _above(motion.speed_per_s / max(motion.rise, 0.3), 0.15, 0.05)
     other = _above(_strangeness(strays, by_arms), 1, 0.12)
@@ -69,7 +70,14 @@ class Learned:
 
 
 def network_inputs(
-    progress: float, speed_per_s: float, low: float, high: float, elapsed_s: float, travel_deg: float, by_arms: bool, strays: Strays
+    progress: float,
+    speed_per_s: float,
+    low: float,
+    high: float,
+    elapsed_s: float,
+    travel_deg: float,
+    by_arms: bool,
+    strays: Strays,
 ) -> list[float]:
     """`low` and `high` are the recent extremes of progress."""
     span = high - low + 0.05

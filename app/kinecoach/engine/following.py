@@ -21,20 +21,20 @@ class Follower:
         self.reference = reference
         self.aligner = Aligner(reference, network)
         self.comparer = Comparer(reference)
+        self.ended: Attempt | None = None  # on the latest frame
         self.deviations: tuple[Deviation, ...] = ()
         self.failing: list[Check] = []  # those that have stayed failed up to now
         self.in_position = False  # at the top, and for a hold with the posture right
         self._failing_since = np.full(len(self.comparer.checks), inf)
 
-    def push(self, reading: Reading, best_view: bool) -> Attempt | None:
-        ended = self.aligner.push(reading)
+    def push(self, reading: Reading, best_view: bool) -> None:
+        self.ended = self.aligner.push(reading)
         aligner = self.aligner
         self.deviations, self.failing, self.in_position = (), [], False
         if aligner.state in ("out", "top", "back") and not isnan(reading.yaw_deg):
             self._compare(reading, best_view)
         else:
             self._failing_since[:] = inf
-        return ended
 
     def _compare(self, reading: Reading, best_view: bool) -> None:
         aligner, comparer, time = self.aligner, self.comparer, reading.pose.time

@@ -96,7 +96,9 @@ class LimitWatch:
         start = references[0].expected(0.0)
         # A limit of "no less than straight" is reached on every return; only passing it is news.
         self._watched = [
-            _Watched(bound, warns_early=not -1 <= bound.room_deg(start[POSITION[bound.measure]]) <= 2 * LIMIT_MARGIN_DEG)
+            _Watched(
+                bound, warns_early=not -1 <= bound.room_deg(start[POSITION[bound.measure]]) <= 2 * LIMIT_MARGIN_DEG
+            )
             for bound in dict.fromkeys(bound for reference in references for bound in bounds_of(reference))
         ]
         self._time = -inf
@@ -153,7 +155,11 @@ class LimitWatch:
         if not exercising or time - watched.unseen_since < _UNSEEN_FOR_S:
             return ""
         self._unseen[measure] = None
-        if any(each.announced_unseen for each in self._watched if MEASURES[each.bound.measure].kind == MEASURES[measure].kind):
+        if any(
+            each.announced_unseen
+            for each in self._watched
+            if MEASURES[each.bound.measure].kind == MEASURES[measure].kind
+        ):
             return ""
         watched.announced_unseen = True
         return phrases.limit_unseen(measure)

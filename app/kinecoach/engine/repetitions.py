@@ -37,7 +37,7 @@ def working_sides(attempt: Attempt, ended: Follower, followers: Sequence[Followe
     exercise, goal = ended.reference.exercise, ended.reference.goal
     both_allowed = "both" in exercise.sides
     own, theirs = (each.aligner.mean_rise(attempt.start) for each in (ended, other))
-    rival = other.aligner.attempt
+    rival = other.ended or other.aligner.attempt
     if rival and rival.foreign <= _FOREIGN:
         echo = attempt.rise < ECHO * rival.rise
         # Of two sides that rose together, the one that is still up will speak for both.
@@ -46,7 +46,7 @@ def working_sides(attempt: Attempt, ended: Follower, followers: Sequence[Followe
             return []
     if both_allowed and (theirs >= _TOGETHER * own or goal.side == "both"):
         return list(followers)
-    if rival and theirs >= _TOGETHER * own and rival.misfit < attempt.misfit:
+    if rival and theirs >= _TOGETHER * own and rival.foreign <= _FOREIGN and rival.misfit < attempt.misfit:
         return [other]
     return [ended]
 
@@ -66,10 +66,17 @@ def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, best_view
     findings = distinct(finding for each in seen for finding in each.findings)
     faults = tuple(each.fault for each in findings)
     hold = sides[0].reference.exercise.kind == "hold"
-    small = max(attempt.rise, *(each.reached for each in seen)) < _COUNTS_FROM or (attempt.rise < _LEAST_COUNTED_RISE and not hold)
+    small = max(attempt.rise, *(each.reached for each in seen)) < _COUNTS_FROM or (
+        attempt.rise < _LEAST_COUNTED_RISE and not hold
+    )
     verdict: Verdict = "incomplete" if small or attempt.foreign > _DOUBTFUL else "faulty" if faults else "good"
     peaks = {name: round(peak, 1) for each in seen for name, peak in each.peak_angles.items()}
-    leads = [abs(peaks[name]) if name.startswith("trunk_side") else peaks[name] for each in sides for name in each.reference.leads if name in peaks]
+    leads = [
+        abs(peaks[name]) if name.startswith("trunk_side") else peaks[name]
+        for each in sides
+        for name in each.reference.leads
+        if name in peaks
+    ]
     travels = [travel for each in seen for travel in each.travel_deg.values() if not isnan(travel)]
     repetition = Repetition(
         start=attempt.start,

@@ -31,7 +31,9 @@ class Severities:
     def score(self) -> Score:
         parts = (self.total, self.range, self.form, self.tempo, self.steadiness)
         total, range_, form, tempo, steadiness = map(_points, parts)
-        return Score(total, range_, form, tempo, steadiness, {name: _points(each) for name, each in self.phases.items()})
+        return Score(
+            total, range_, form, tempo, steadiness, {name: _points(each) for name, each in self.phases.items()}
+        )
 
 
 def _points(severity: float) -> float:

@@ -50,7 +50,9 @@ class Signals:
         self.by_arms = MEASURES[reference.lead].part == "arm"
         limbs = {(MEASURES[name].side, MEASURES[name].part) for name in names if MEASURES[name].side}
         driving = {"shoulder_elevation" if "shoulder_flexion" in name else MEASURES[name].kind for name in names}
-        self._own = [POSITION[f"{side}_{kind}"] for side, part in limbs for kind in _LIMB_KINDS[part] if kind not in driving]
+        self._own = [
+            POSITION[f"{side}_{kind}"] for side, part in limbs for kind in _LIMB_KINDS[part] if kind not in driving
+        ]
         signs = [sign for mistake in reference.exercise.mistakes for sign in mistake.signs]
         self._foreseen = {POSITION[name] for sign in signs for name in reference.names(sign.measure)}
         self._arms = [_limb(side, "arm")[0] for side, part in limbs if part == "arm"]
@@ -84,7 +86,11 @@ class Signals:
         moved, now = (reading.degrees - start.degrees).tolist(), reading.degrees.tolist()
         distance = np.abs(offsets)
         changed = np.minimum(np.abs(offsets - start_offsets), distance)
-        off, unexplained, stirring = distance.tolist(), changed.tolist(), np.fmax(changed, np.abs(offsets - lately)).tolist()
+        off, unexplained, stirring = (
+            distance.tolist(),
+            changed.tolist(),
+            np.fmax(changed, np.abs(offsets - lately)).tolist(),
+        )
         doubts = reading.uncertainty_deg.tolist()
         shares = [(moved[at] / travel, abs(travel)) for at, _, travel in self._drivers if not isnan(moved[at])]
         weight = sum(travel for _, travel in shares) or 1.0
@@ -94,12 +100,16 @@ class Signals:
             driven=mean * self.travel_deg,
             discord=sum(abs(share - mean) * travel for share, travel in shares) / weight * self.travel_deg,
             limb=_most([unexplained[at] - (_FORESEEN_DEG if at in self._foreseen else 0) for at in self._own]),
-            aim=_mean([off[plane] * sin(radians(now[arm])) for arm, plane in zip(self._arms, self._planes, strict=True)]),
+            aim=_mean(
+                [off[plane] * sin(radians(now[arm])) for arm, plane in zip(self._arms, self._planes, strict=True)]
+            ),
             partner=_most([_mean([unexplained[at] for at in limb[:2]]) for limb in self._partners]),
             elsewhere=_most([_mean([stirring[at] for at in limb[:2]]) for limb in self._elsewhere]),
             trunk=_most([unexplained[lean], unexplained[side_lean]]),
             posture=_most([off[lean], *(off[at] / 2 for at in self._own)]),
-            wandering=max(abs((reading.yaw_deg - start.yaw_deg + 180) % 360 - 180), _walked_deg(start.pose, reading.pose)),
+            wandering=max(
+                abs((reading.yaw_deg - start.yaw_deg + 180) % 360 - 180), _walked_deg(start.pose, reading.pose)
+            ),
             doubt=min(doubts[at] for at, *_ in self._drivers if not isnan(doubts[at])),
         )
 

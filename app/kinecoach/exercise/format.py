@@ -67,6 +67,7 @@ class Rule(Model):
 
     role: Literal["drive", "steady"] = "steady"
     tolerance_deg: Tolerance = 15
+    extra_deg: dict[Direction, Tolerance] = {}  # further tolerance, in one direction only
     judged: tuple[Direction, ...] = ("more", "less")
     cues: dict[Direction, Sentence] = {}  # what to say when there is more or less of it; {side} is left or right
 

@@ -81,8 +81,10 @@ class Reference:
     def band(self, measure: str, at: float) -> Band:
         where = (self.progress(at), at > PEAK_AT)
         middle = float(self.expected(*where)[POSITION[measure]])
-        width = self.rules.get(measure, Rule()).tolerance_deg + float(self.spread(*where)[POSITION[measure]])
-        return Band(middle - width, middle, middle + width)
+        rule = self.rules.get(measure, Rule())
+        width = rule.tolerance_deg + float(self.spread(*where)[POSITION[measure]])
+        below, above = (rule.extra_deg.get(self.direction(measure, way), 0) for way in ("less", "more"))
+        return Band(middle - width - below, middle, middle + width + above)
 
     def seconds(self, phase: PhaseName) -> float:
         """The prescribed length of a phase."""

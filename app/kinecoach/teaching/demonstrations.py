@@ -10,7 +10,7 @@ from kinecoach.body.pose import Array
 from kinecoach.body.recording import Recording
 from kinecoach.exercise.reference import WorkingSide
 from kinecoach.teaching.excursions import Excursion, main_axis, readings_of
-from kinecoach.teaching.takes import BULK, Take, mirrored
+from kinecoach.teaching.takes import ARMS, BULK, Take, mirrored
 
 _ALIKE = 0.6  # the cosine between two movements
 _ONE_SIDED = 0.35  # the share of a movement that a mirror reverses
@@ -48,11 +48,13 @@ def find_demonstrations(recordings: Sequence[Recording]) -> list[Demonstration]:
     found = [
         (take, each)
         for take, ways in readings
-        for each in max(ways, key=lambda way: _likeness(np.array([_change(take, each) for each in way]), typical).mean())
+        for each in max(
+            ways, key=lambda way: _likeness(np.array([_change(take, each) for each in way]), typical).mean()
+        )
         if _likeness(_change(take, each), typical) >= _ALIKE
     ]
     changes = np.array([_change(take, each) for take, each in found])
-    peaks = np.array([take.smooth_deg[each.peak] * BULK for take, each in found])
+    peaks = np.array([take.smooth_deg[each.peak] * BULK * (take.trust > 0) for take, each in found])
     return [
         Demonstration(take, float(take.time[each.start]), float(take.time[each.end]), side)
         for (take, each), side in zip(found, _sides(changes, peaks), strict=True)
@@ -84,7 +86,8 @@ def _sides(changes: Array, peaks: Array) -> list[WorkingSide]:
     if one_sided.mean() < 0.5:
         telling = peaks * _LEGS
         lopsided = (telling - mirrored(telling)) / 2
-        if np.median((2 * np.abs(lopsided[:, _LEGS]) / BULK[_LEGS]).max(axis=1)) < _SPLIT_STANCE_DEG:
+        by_arms = ARMS[np.abs(changes).mean(axis=0).argmax()] and changes.any()
+        if by_arms or np.median((2 * np.abs(lopsided[:, _LEGS]) / BULK[_LEGS]).max(axis=1)) < _SPLIT_STANCE_DEG:
             return ["both"] * len(changes)
     axis = main_axis(lopsided)
     like_axis = lopsided @ axis > 0

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from kinecoach.wording import _
 
 _HOLD_FROM_S = 8.0
 _RAISED_DEG = 45.0
+_PROPS: dict[Posture, Literal["chair", "mat"]] = {"seated": "chair", "supine": "mat", "prone": "mat"}
 _REGIONS: tuple[Region, ...] = ("shoulder", "elbow", "trunk", "hip", "knee", "ankle")
 
 
@@ -27,17 +30,19 @@ def draft(name: str, template: Template, samples: Sequence[Sample], shown: Seque
     posture = _posture(usual[0] if not template.still else usual[PEAK])
     by_arms = lead.part == "arm" and posture in ("standing", "seated")
     return Exercise(
-        id=re.sub(r"\W+", "-", name.lower()).strip("-") or "exercise",
+        id=re.sub(r"\W+", "-", name.lower()).strip("-")[:100] or "exercise",
         name=name,
         region=next((region for region in _REGIONS if lead.kind.startswith(region)), "trunk"),
         instructions=(
-            _("Move into the position shown, and hold it.") if hold else _("Copy the movement shown, slowly and smoothly."),
+            _("Move into the position shown, and hold it.")
+            if hold
+            else _("Copy the movement shown, slowly and smoothly."),
         ),
         kind="hold" if hold else "repetitions",
         views=(view,),
         postures=tuple(dict.fromkeys((posture, "standing", "seated"))) if by_arms else (posture,),
         sides=sides,
-        prop={"seated": "chair", "supine": "mat", "prone": "mat"}.get(posture),
+        prop=_PROPS.get(posture),
         lead=_clinical_lead(lead, usual, both_sides=sides == ("both",)),
         key_poses=tuple(KeyPose(at=at, angles=_posed(angles)) for at, angles in zip(KEY_TIMES, usual, strict=True)),
         phases=Phases(
@@ -46,7 +51,7 @@ def draft(name: str, template: Template, samples: Sequence[Sample], shown: Seque
             back=Phase(name=_("Back"), seconds=max(back_s, 0.2)),
         ),
         measures={
-            name: Rule(role="drive" if name in template.drivers else "steady")
+            name: _rule(measure, usual, driving=name in template.drivers, one_sided=sides != ("both",))
             for name, measure in MEASURES.items()
             if name in template.drivers or (_matters(measure, lead, usual, posture) and _seen(template, name))
         },
@@ -72,9 +77,11 @@ def _sides(shown: Sequence[Demonstration], lead: Measure) -> tuple[Side, ...]:
     sides = [each.side for each in shown]
     if sides.count("both") * 2 > len(sides):
         return ("both", "left", "right", "alternating") if lead.part == "arm" else ("both",)
-    changes = [a.side != b.side for a, b in zip(shown, shown[1:], strict=False) if a.take is b.take]
+    changes = [a.side != b.side for a, b in pairwise(shown) if a.take is b.take]
     usual: Side = "alternating" if changes and np.mean(changes) > 0.6 else max(("left", "right"), key=sides.count)
-    rest: tuple[Side, ...] = ("left", "right", "alternating", "both") if lead.part == "arm" else ("left", "right", "alternating")
+    rest: tuple[Side, ...] = (
+        ("left", "right", "alternating", "both") if lead.part == "arm" else ("left", "right", "alternating")
+    )
     return tuple(dict.fromkeys((usual, *rest)))
 
 
@@ -93,15 +100,30 @@ def _clinical_lead(lead: Measure, usual: Array, both_sides: bool) -> str:
     return kind if both_sides or not lead.side else f"{lead.side}_{kind}"
 
 
+def _rule(measure: Measure, usual: Array, driving: bool, one_sided: bool) -> Rule:
+    """Going further is no fault, and nor is how much the other leg helps."""
+    if not driving:
+        return Rule(judged=("more",)) if measure.kind == "shoulder_hike" else Rule()
+    if one_sided and measure.side == "right":
+        return Rule(role="drive", judged=())
+    rising = usual[PEAK, POSITION[measure.name]] > usual[0, POSITION[measure.name]]
+    return Rule(role="drive", judged=("less",) if rising else ("more",))
+
+
 def _matters(measure: Measure, lead: Measure, usual: Array, posture: Posture) -> bool:
     """A free hand may hold a chair, and an arm exercise may be done sitting down."""
-    if measure.kind in ("shoulder_flexion", "shoulder_abduction", "ankle_plantarflexion"):
+    if measure.kind in ("shoulder_flexion", "shoulder_abduction", "ankle_plantarflexion", "hip_shift"):
         return False
     if measure.part == "arm":
-        raised = usual[:, POSITION[f"{measure.side}_shoulder_elevation"]].min() > 2 * _RAISED_DEG
-        return measure.side == "left" if lead.part == "arm" else bool(raised and measure.kind != "shoulder_hike")
+        # Only a bent elbow shows rotation, and only a raised arm points anywhere.
+        shows = {
+            "shoulder_rotation": usual[:, POSITION["left_elbow_flexion"]].min() > _RAISED_DEG,
+            "shoulder_plane": usual[:, POSITION["left_shoulder_elevation"]].max() > 1.5 * _RAISED_DEG,
+            "shoulder_elevation": lead.kind != "shoulder_flexion",
+        }
+        return lead.part == "arm" and measure.side == "left" and bool(shows.get(measure.kind, True))
     upright = posture in ("standing", "seated")
-    return not (lead.part == "arm" and upright and (measure.part == "leg" or measure.kind == "hip_shift"))
+    return not (lead.part == "arm" and upright and measure.part == "leg")
 
 
 def _seen(template: Template, name: str) -> bool:

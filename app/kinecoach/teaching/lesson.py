@@ -1,25 +1,28 @@
 """Teaching: demonstrations in; an exercise, and anything the teacher should know about it, out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pydantic import TypeAdapter, ValidationError
+import numpy as np
+from pydantic import ValidationError
 
-from kinecoach.body.recording import Recording
+from kinecoach.body.measures import MEASURES, POSITION
 from kinecoach.errors import InputError
-from kinecoach.exercise.format import Exercise, Name
+from kinecoach.exercise.format import Exercise
 from kinecoach.teaching.demonstrations import Demonstration
 from kinecoach.teaching.drafting import draft
-from kinecoach.teaching.template import average, samples_of
+from kinecoach.teaching.mistakes import ShownMistake, learn
+from kinecoach.teaching.template import PEAK, Sample, Template, average, ignoring_unseen, samples_of
 from kinecoach.teaching.tolerances import calibrated
 from kinecoach.wording import _
 
+__all__ = ["Lesson", "ShownMistake", "teach"]
 
-@dataclass(frozen=True, slots=True)
-class ShownMistake:
-    name: str
-    advice: str
-    recordings: Sequence[Recording]
+_ENOUGH_REPETITIONS = 3
+_UNEVEN = 0.25  # the spread of the repetitions' ranges, as a share of the usual one
+_MOSTLY, _HARDLY = 0.8, 0.2  # shares of the time for which the leading measure is seen well
+_IN_DEPTH_DEG, _GUESSED_DEG = 13.0, 40.0
+_LAX_DEG = 45.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,5 +36,42 @@ def teach(demonstrations: Sequence[Demonstration], name: str, mistakes: Sequence
     template = average(samples) if samples else None
     if template is None or not template.drivers:
         raise InputError(_("No repetition was found. Show the whole movement, out and back, in full view."))
-    exercise = calibrated(draft(name, template, samples, demonstrations), samples)
-    return Lesson(exercise, ())
+    if _seen_share(template, samples) < _HARDLY:
+        raise InputError(_("The movement was too badly seen to teach from. Try better light or another view."))
+    try:
+        several_takes = len({each.take for each in demonstrations}) > 1
+        exercise = calibrated(draft(name, template, samples, demonstrations), samples, several_takes)
+        learned = [learn(each, exercise, samples) for each in mistakes]
+        exercise = Exercise.model_validate(dict(exercise) | {"mistakes": tuple(each for each in learned if each)})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from error
+    unlearned = _("“{name}” looks no different from the correct movement, so it was left out.")
+    warnings = [unlearned.format(name=shown.name) for shown, each in zip(mistakes, learned, strict=True) if not each]
+    return Lesson(exercise, (*_doubts(exercise, template, samples, len(demonstrations)), *warnings))
+
+
+def _doubts(exercise: Exercise, template: Template, samples: Sequence[Sample], shown: int) -> Iterator[str]:
+    lead = MEASURES[template.drivers[0]]
+    if shown < _ENOUGH_REPETITIONS and exercise.kind != "hold":
+        yield _("Three or more repetitions would show better how much variation is normal.")
+    with ignoring_unseen():
+        ranges = template.poses[:, PEAK, POSITION[lead.name]] - template.poses[:, 0, POSITION[lead.name]]
+        uneven = np.nanstd(ranges) > _UNEVEN * abs(np.nanmedian(ranges))
+        doubt = np.nanmedian(np.concatenate([each.uncertainty_deg[:, POSITION[lead.name]] for each in samples]))
+    lax = [name for name, rule in exercise.measures.items() if rule.role == "steady" and rule.tolerance_deg > _LAX_DEG]
+    if uneven or lax:
+        sentence = _("The repetitions differ a lot in {measure}. Drop the odd ones, or record them again.")
+        yield sentence.format(measure=(lead if uneven else MEASURES[lax[0]]).kind_label)
+    if _seen_share(template, samples) < _MOSTLY:
+        sentence = _("The camera often lost sight of the {measure}. Keep that limb in full view.")
+        yield sentence.format(measure=lead.kind_label)
+    elif doubt > _IN_DEPTH_DEG:
+        sentence = _("The {measure} goes towards the camera, which sees it only roughly. A quarter turn would help.")
+        yield sentence.format(measure=lead.kind_label)
+
+
+def _seen_share(template: Template, samples: Sequence[Sample]) -> float:
+    """Of a movement with both sides, the nearer half is enough."""
+    shares = [(each.uncertainty_deg[:, POSITION[template.drivers[0]]] < _GUESSED_DEG).mean() for each in samples]
+    return float(np.quantile(shares, 0.7))

@@ -85,7 +85,9 @@ def average(samples: Sequence[Sample]) -> Template:
     still = bool((np.abs(travel) * BULK).max() < _STILL)
     if still:
         travel = np.median([sample.smooth_deg.mean(axis=0) for sample in samples], axis=0)
-        quality = np.quantile(trust, 0.75, axis=0) * np.array(["rotation" not in n and "plane" not in n for n in MEASURES])
+        quality = np.quantile(trust, 0.75, axis=0) * np.array(
+            ["rotation" not in n and "plane" not in n for n in MEASURES]
+        )
     drivers = _drivers(travel, quality)
     driving = [POSITION[name] for name in drivers]
     keyed = [_key_poses(sample, sample.smooth_deg[:, driving] @ np.sign(travel[driving]), still) for sample in samples]
@@ -128,7 +130,9 @@ def _key_poses(sample: Sample, signal: Array, still: bool) -> tuple[Array, tuple
     poses = []
     for at in KEY_TIMES:
         wanted = level * (1 - abs(at - 0.5) * 2)
-        frame = np.searchsorted(rising, wanted) if at < 0.5 or not returned else peak + np.searchsorted(-falling, -wanted)
+        frame = (
+            np.searchsorted(rising, wanted) if at < 0.5 or not returned else peak + np.searchsorted(-falling, -wanted)
+        )
         poses.append(seen[min(int(frame), len(seen) - 1)])
     with ignoring_unseen():
         poses[PEAK] = np.nanmedian(seen[first : last + 1][height[first : last + 1] >= level - 0.05], axis=0)

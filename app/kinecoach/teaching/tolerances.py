@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kinecoach.body.measures import POSITION
+from kinecoach.body.measures import MEASURES, POSITION, Direction
 from kinecoach.body.pose import Array
 from kinecoach.engine.alignment import Trace
 from kinecoach.engine.checks import Comparer
@@ -13,6 +13,12 @@ from kinecoach.engine.signals import Signals
 from kinecoach.exercise.format import Exercise, Rule
 from kinecoach.exercise.reference import Reference
 from kinecoach.teaching.template import Sample
+
+_WIDENING = 1.35
+_MARGIN_DEG = {"trunk": 5.0, "leg": 8.0, "arm": 12.0}
+_RANGE_MARGIN_DEG = 5.0
+# The share of the range that may be missing. Several takes may be several people, whose ranges differ more.
+_RANGE_OF_ONE, _RANGE_OF_SEVERAL = 0.14, 0.25
 
 
 def strayed_deg(comparer: Comparer, samples: Sequence[Sample]) -> Array:
@@ -29,12 +35,27 @@ def strayed_deg(comparer: Comparer, samples: Sequence[Sample]) -> Array:
     return np.array(rows)
 
 
-def calibrated(exercise: Exercise, samples: Sequence[Sample]) -> Exercise:
+def calibrated(exercise: Exercise, samples: Sequence[Sample], several_takes: bool) -> Exercise:
     comparer = Comparer(Reference(exercise))
-    strayed = strayed_deg(comparer, samples)
-    rules = {}
-    for name, rule in exercise.measures.items():
-        columns = [at for at, check in enumerate(comparer.checks) if check.measure == name]
-        usual = float(np.quantile(strayed[:, columns].max(axis=1), 0.8))
-        rules[name] = Rule(role=rule.role, tolerance_deg=round(min(max(usual, 0) * 1.5 + 6, 180)))
+    furthest = furthest_deg(strayed_deg(comparer, samples))
+    allowed: dict[str, dict[Direction, int]] = {name: {} for name in exercise.measures}
+    for check, strayed in zip(comparer.checks, furthest.tolist(), strict=True):
+        if check.when == "peak":
+            travel = abs(comparer.reference.travel_deg[POSITION[check.measure]])
+            degrees = max(strayed + _RANGE_MARGIN_DEG, travel * (_RANGE_OF_SEVERAL if several_takes else _RANGE_OF_ONE))
+        else:
+            degrees = _WIDENING * strayed + _MARGIN_DEG[MEASURES[check.measure].part]
+        allowed[check.measure][check.direction] = min(round(degrees), 180)
+    rules = {name: _with_tolerances(rule, allowed[name]) for name, rule in exercise.measures.items()}
     return exercise.model_copy(update={"measures": rules})
+
+
+def furthest_deg(strayed: Array) -> Array:
+    """For each check, how far correct demonstrations go. Among very many, the odd slip is let go."""
+    return np.asarray(np.maximum(np.quantile(strayed, 0.99, axis=0), 0))
+
+
+def _with_tolerances(rule: Rule, allowed: dict[Direction, int]) -> Rule:
+    least = min(allowed.values(), default=rule.tolerance_deg)
+    extra = {direction: degrees - least for direction, degrees in allowed.items() if degrees > least}
+    return Rule(role=rule.role, tolerance_deg=least, extra_deg=extra, judged=rule.judged)
