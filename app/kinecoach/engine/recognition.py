@@ -87,7 +87,11 @@ class Recogniser:
             return best
         # An exercise that it does not know, such as a taught one, can never be ruled out.
         possible = chance.get(self._expected or "", 1) > _RULED_OUT
-        return None if possible or any({best, self._expected} <= group for group in _ALIKE) else best
+        return None if possible or look_alike(best, self._expected or "") else best
+
+
+def look_alike(one_id: str, other_id: str) -> bool:
+    return any({one_id, other_id} <= group for group in _ALIKE)
 
 
 def recognise(recording: Recording, network: InferenceSession | None = None) -> str | None:
