@@ -55,8 +55,10 @@ def system_packages(*groups: str) -> dict[str, str]:
 def install_system_packages(testing: bool, window: bool) -> None:
     wanted = system_packages("window", "extras", "tests" if testing else "")
     missing = [package for package, sign in wanted.items() if not is_installed(sign)]
-    if not VENV.exists() and find_spec("ensurepip") is None:
+    essential = set(system_packages("window" if window else ""))
+    if not shutil.which("pip", path=PROGRAMS) and find_spec("ensurepip") is None:
         missing.append(f"python3.{sys.version_info.minor}-venv")
+        essential.add(missing[-1])
     if not missing:
         return
     if not shutil.which("apt-get"):
@@ -68,9 +70,10 @@ def install_system_packages(testing: bool, window: bool) -> None:
         set_up("apt-get", "-qq", "install", "--yes", "--no-install-recommends", *missing)
         return
     else:
-        say(f"Some system libraries are missing. To install them:\n    sudo apt-get install {' '.join(missing)}")
-    if window and set(missing) & set(system_packages("window")):
-        sys.exit("The window cannot open without them.")
+        say("Some system packages are missing. To install them:")
+        say(f"    sudo apt-get update && sudo apt-get install {' '.join(missing)}")
+    if essential.intersection(missing):
+        sys.exit("Then run this again.")
 
 
 def is_installed(sign: str) -> bool:
