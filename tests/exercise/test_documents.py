@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -39,7 +40,7 @@ def test_a_resaved_file_reads_the_same(programme, path, encoding):
         ('"max_deg": 90.0', '"max_deg": NaN', r"limits\[0\]\.max_deg: .* finite"),
         ('"max_deg": 90.0', '"max_deg": 60', r"prescriptions\[0\] \(Squat\): The target of 70° is beyond the limit"),
         ('"load": ""', '"limits": []', "'limits' is given twice"),
-        ('"2026-04-01"', '"01/04/2026"', r"prescriptions\[0\]\.ends: .* date"),
+        ('"2026-04-01"', '"01/04/2026"', r"prescriptions\[0\]\.ends: .* YYYY-MM-DD"),
         ('"exercise": "squat"', '"exercise": "squats"', r"prescriptions\[0\]\.exercise: 'squats' is not among"),
         ('"version": 1', '"version": 2, "novel": 1', "made by a newer Kinecoach"),
         ('"issued"', '"made"', "issued: Field required"),
@@ -100,3 +101,9 @@ def test_a_damaged_file_is_refused_in_one_line_or_is_usable(path, load, seed):
         assert type(document).model_validate_json(document.model_dump_json()) == document
         Reference(document if load is load_exercise else document.exercises[0]).angles(0.5)
     assert 100 < refused < 200
+
+
+def test_the_example_in_the_manual_is_valid(path):
+    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text("utf-8")
+    path.write_text(manual.split("```json")[1].split("```")[0])
+    assert [exercise.id for exercise in load_programme(path).exercises] == ["heel-slide", "sit-to-stand"]

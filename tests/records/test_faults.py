@@ -3,6 +3,7 @@ import os
 import random
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -185,7 +186,8 @@ def test_what_is_newer_than_the_backup_is_salvaged(store, person, home, backup):
 
 
 def test_damage_found_in_use_is_repaired_and_never_reaches_the_backup(history, person, home, monkeypatch):
-    monkeypatch.setattr(database, "_CHECKED_AT_START_BYTES", 0)
+    monkeypatch.setattr(database, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(database, "_HOUR_S", 0)
     summary = history[4][0][-2]
     overwrite(home / "records.db", (home / "records.db").read_bytes().index(summary[:30]) + 10, b"\xff\xff")
     whole = (home / "records.db").read_bytes()
@@ -201,6 +203,17 @@ def test_damage_found_in_use_is_repaired_and_never_reaches_the_backup(history, p
     with Store() as store:
         assert "restored from the backup" in store.take_notices()[0]
         assert (len(store.sessions(person.id)), store.settings(None)) == (3, {"mode": "patient"})
+
+
+def test_a_large_database_is_backed_up_at_most_once_an_hour(history, person, home, monkeypatch):
+    monkeypatch.setattr(database, "_LARGE_BYTES", 0)
+    backup = home / "records.backup"
+    content = backup.read_bytes()
+    for age_s in (3000, 4000):
+        os.utime(backup, (time.time() - age_s,) * 2)
+        with Store() as store:
+            exercise(store, person)
+        assert (backup.read_bytes() == content) == (age_s < 3600)
 
 
 def test_damaged_replays_leave_the_figures(history, person, home):

@@ -102,6 +102,14 @@ def test_changes_of_prescription_are_marked(store, person, clock):
     assert [day.prescribed for day in progress.days] == [1, 1, 2]
 
 
+def test_exercising_on_the_day_of_a_new_programme_breaks_a_run_of_missed_days(store, person, clock):
+    clock.advance(days=2)
+    prescribe(store, person.id, programme_of(SQUATS | {"sets": 2}))
+    exercise(store, person)
+    clock.advance(days=2)
+    assert progress_of(store, person.id).alerts == ()
+
+
 def test_tests_have_a_history(store, person, clock):
     for stands in (8, 11):
         begin_session(store, person.id).add([results.TestOutcome("chair-stand", "both", stands), End("completed", 40)])

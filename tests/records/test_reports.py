@@ -69,7 +69,12 @@ def test_the_report_is_one_page_with_alerts_first(store, patient, tmp_path):
 def test_the_report_keeps_to_its_period(store, patient, tmp_path):
     write_report(store, patient.id, tmp_path / "report.pdf", first=date(2026, 2, 1), last=date(2026, 3, 2))
     text = text_of(tmp_path / "report.pdf")
-    assert "1 Feb 2026 to 2 Mar 2026" in text and "None in this period" in text and "80°" not in text
+    assert (
+        "1 Feb 2026 to 2 Mar 2026" in text
+        and "Each repetition's peak" in text
+        and "None in this period" in text
+        and "80°" not in text
+    )
 
 
 def test_a_crowded_report_still_fits_its_page(store, clock, tmp_path):

@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -103,6 +104,12 @@ def test_a_bad_file_gets_one_line_and_the_decoder_says_nothing(tmp_path, capfd, 
     with pytest.raises(InputError, match=rf"^[^\n]*bad\.mp4: [^\n]*{cause}[^\n]*$"):
         Video(path)
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_name_in_an_old_encoding_is_refused(ffmpeg):
+    with pytest.raises(InputError, match="not UTF-8"):
+        Video(ffmpeg("Zo\udceb.mp4", *PATTERN))
 
 
 def test_sound_alone_is_not_a_video(ffmpeg):

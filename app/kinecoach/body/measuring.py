@@ -52,7 +52,10 @@ _SEGMENTS = _spans(
 _NEEDS = np.array([[name in measure.needs for name in NAMES] for measure in MEASURES.values()], dtype=float)
 _LEAST, _MOST = np.array([_POSSIBLE_DEG.get(each.kind, (-360, 360)) for each in MEASURES.values()]).T
 _SHOULDERS = [INDEX["left_shoulder"], INDEX["right_shoulder"]]
-_ARMS = {side: np.array([(each.side, each.part) == (side, "arm") for each in MEASURES.values()]) for side in LIMB_SIDES}
+_BEHIND = {
+    side: np.array([(each.side == side) * (3.0 if each.part == "arm" else 1.3) for each in MEASURES.values()])
+    for side in LIMB_SIDES
+}
 _EARS = [INDEX["left_ear"], INDEX["right_ear"]]
 _HIPS = [INDEX["left_hip"], INDEX["right_hip"]]
 
@@ -95,9 +98,9 @@ class Gauge:
         uncertainty = np.sqrt(variance) / np.maximum(lever, 0.01)
         hidden = (_NEEDS @ ~glimpsed > 0) | (uncertainty > _UNUSABLE_DEG) | (value < _LEAST) | (value > _MOST)
         uncertainty *= 1 + 4 * np.minimum(_NEEDS @ np.maximum(0.8 - pose.visibility, 0), 0.5)
-        # Side-on, the far arm is behind the trunk, whatever its visibility claims.
+        # Side-on, the far limbs are behind the near ones, whatever their visibility claims.
         turned = sin(radians(yaw_deg))
-        uncertainty[_ARMS["right" if turned > 0 else "left"]] *= 1 + 3 * min(max(abs(turned) - 0.7, 0) / 0.15, 1)
+        uncertainty *= 1 + _BEHIND["right" if turned > 0 else "left"] * min(max(abs(turned) - 0.7, 0) / 0.15, 1)
         value[hidden] = uncertainty[hidden] = nan
         return Reading(pose, value, np.hypot(uncertainty, self._jitter.push(value, pose.time)), yaw_deg)
 
@@ -155,11 +158,12 @@ def _estimate(segments: list[Vector], depth: Vector, turn_deg: float) -> list[_E
     axes = trunk_axes(lean, side_lean).tolist()
     sagittal, frontal = abs(depth[0]), abs(depth[2])
     upright = abs(cos(radians(lean)))
+    broad = min(frontal + 0.35, 1)  # side-on, one shoulder or hip hides the other
     found = {
         "trunk_lean": (lean, sagittal, 1.0),
-        "trunk_side_lean": (side_lean, frontal * upright, 1.0),
+        "trunk_side_lean": (side_lean, frontal * upright, broad),
         "trunk_rotation": (turn_deg, 0.0, 1.0),
-        "pelvic_tilt": (_rise(hips, 1), frontal, 1.0),
+        "pelvic_tilt": (_rise(hips, 1), frontal, broad),
     }
     torso = sqrt(_dot(trunk, trunk))
     for side, outward, neck, limbs in zip(LIMB_SIDES, (1, -1), necks, (segments[5:10], segments[10:]), strict=True):

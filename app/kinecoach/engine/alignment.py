@@ -28,11 +28,13 @@ _RATES_PER_S = np.array(
 _EVIDENCE_S = 0.05  # frames closer together than this are not independent
 _SPEED_S = 0.1
 _EXTREMES_S, _LATELY_S = 6.0, 2.0
+_RISE_WORTH_DEG = 30.0  # of two sides that fit about equally, the one that moved further did the work
 _SHORTEST_S = 0.45
 _LOST_AFTER_S = 1.0
 _LEAST_RISE, _LEAST_RISE_DEG = 0.12, 5.0
 _SETTLING_PER_S = 0.015  # a resting pose may creep this fast
 _IN_POSTURE_DEG, _NEAR_START, _STILL_PER_S = 40.0, 0.5, 2.5
+LONG_STAY_S = 3.0
 _LEAD_IN_S = 15.0
 _LONGEST_S = 900.0
 
@@ -51,8 +53,8 @@ class Trace:
 @dataclass(frozen=True, slots=True)
 class Attempt:
     start: float
-    crest_at: float
-    rise: float  # as a share of the prescribed range
+    set_out_from: float  # this and the rise are shares of the prescribed range
+    rise: float
     foreign: float  # from 0 to 1: the belief that it was some other movement
     misfit: float  # how badly it fitted this side, to choose between the two
     lost: bool  # the person went out of sight before its end
@@ -72,7 +74,7 @@ class Aligner:
         self._least_rise = max(_LEAST_RISE, _LEAST_RISE_DEG / (self.signals.travel_deg * self._range))
         self._learned = Learned(network) if network else None
         self._frames: deque[tuple[float, float, Array, Array]] = deque()
-        self._holds = reference.seconds("top") >= 3
+        self._holds = reference.seconds("top") >= LONG_STAY_S
         self._time = self._spent_at = -inf
         self._posture_off_deg = inf
         self._belief = np.eye(5)[REST]
@@ -89,7 +91,8 @@ class Aligner:
         if not self.under_way or self._spent:
             return None
         foreign, misfit = (total / (self._raised_s or 1) for total in (self._foreign_s, self._misfit_s))
-        return Attempt(self._began(), self._crest_at, self._rise(), foreign, misfit, lost=False)
+        set_out = (self._trough - self.reference.first) / self._range
+        return Attempt(self._began(), set_out, self._rise(), foreign, misfit - _RISE_WORTH_DEG * self._rise(), lost=False)
 
     @property
     def at_start(self) -> bool:

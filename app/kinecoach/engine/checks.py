@@ -11,13 +11,14 @@ from kinecoach.body.measuring import PICTURE_PLANE_DEG
 from kinecoach.body.pose import Array
 from kinecoach.engine import phrases
 from kinecoach.engine.limits import held_back
-from kinecoach.exercise.format import Mistake, Rule
+from kinecoach.exercise.format import Exercise, Mistake, Rule
 from kinecoach.exercise.reference import Reference
 from kinecoach.wording import _
 
 When = Literal["any", "peak", "start"]
+ViewFit = Literal["best", "allowed", "other"]
 
-# Depth is biased as well as noisy. The bias cancels only in the view that the exercise was made for.
+_UNFORESEEN_VIEW_DEG = 20.0
 _OTHER_VIEW_DOUBT = 2.3
 _DEPTH_BIAS_DEG = 30.0
 _OWN_BUILD = np.array([measure.kind in ("shoulder_hike", "ankle_plantarflexion") for measure in MEASURES.values()])
@@ -33,6 +34,20 @@ class Check:
     when: When
     advice: str
     mistake: Mistake | None = None
+
+
+def view_fit(exercise: Exercise, yaw_deg: float) -> ViewFit:
+    view = "side" if 45 < abs(yaw_deg) < 135 else "front"
+    return "best" if view == exercise.views[0] else "allowed" if view in exercise.views else "other"
+
+
+def doubt_in(view: ViewFit, uncertainty_deg: Array) -> Array:
+    """Depth is biased as well as noisy, and the bias cancels only in the view that the exercise was made for."""
+    if view == "best":
+        return uncertainty_deg
+    doubt = PICTURE_PLANE_DEG + (uncertainty_deg - PICTURE_PLANE_DEG) * _OTHER_VIEW_DOUBT
+    # The reference itself may have been read in depth.
+    return np.maximum(doubt, _UNFORESEEN_VIEW_DEG) if view == "other" else doubt
 
 
 def checks_of(reference: Reference) -> list[Check]:
@@ -63,7 +78,10 @@ def _from_rule(reference: Reference, name: str, rule: Rule, written: Direction) 
 
 def _advice(reference: Reference, written: str, name: str, direction: Direction) -> str:
     measure = MEASURES[name]
-    return phrases.on_side(_(written), measure.side or reference.side) if written else phrases.cue(measure, direction)
+    if written:
+        return phrases.on_side(_(written), measure.side or reference.side)
+    both_drive = reference.side == "both" and reference.rules.get(name, Rule()).role == "drive"
+    return phrases.cue(measure, direction, both_drive)
 
 
 def _excusable_deg(doubt: Array) -> Array:
@@ -99,7 +117,7 @@ class Comparer:
         progress: ArrayLike,
         returning: ArrayLike,
         start_offsets_deg: Array,
-        best_view: bool,
+        view: ViewFit,
     ) -> tuple[Array, Array]:
         """Degrees off in each check's direction, and the same as a share of what is allowed. Unseen is NaN."""
         reference, at = self.reference, self._positions
@@ -111,9 +129,7 @@ class Comparer:
         # What was already off in their start pose may be the camera's bias, or just their build.
         began = np.nan_to_num(start_offsets_deg[at]) * self._signs
         off -= np.where(_OWN_BUILD[at], began, np.minimum(np.maximum(began, 0), _excusable_deg(doubt)))
-        if not best_view:
-            doubt = PICTURE_PLANE_DEG + (doubt - PICTURE_PLANE_DEG) * _OTHER_VIEW_DOUBT
-        severity = off / np.maximum(self._tolerances + spread * self._by_rule, doubt)
+        severity = off / np.maximum(self._tolerances + spread * self._by_rule, doubt_in(view, doubt))
         if reference.goal.limits:
             severity[held_back(reference, self._corrections, degrees, uncertainty_deg)] = 0
         return off, severity

@@ -10,6 +10,7 @@ from kinecoach.body.pose import Pose
 from kinecoach.engine import phrases
 from kinecoach.engine.alignment import Attempt
 from kinecoach.engine.arrows import arrow
+from kinecoach.engine.checks import ViewFit, view_fit
 from kinecoach.engine.cues import CueChooser
 from kinecoach.engine.events import Cue, CueKind, Deviation, Repetition, Update
 from kinecoach.engine.following import Follower
@@ -23,7 +24,6 @@ from kinecoach.exercise.goal import Goal
 from kinecoach.exercise.reference import Reference, WorkingSide
 
 _ARRIVED = 0.8  # share of the range from which a stop is the peak, and no pause on the way
-_SIDE_ON_DEG = 45
 _REMIND_AFTER_S = 10.0
 
 
@@ -46,7 +46,7 @@ class Coach:
         self._count = 0
         self._time = self._announced_at = self._counted_at = self._reminded_at = -inf
         self._announced_rise = self._announced_held_s = 0.0
-        self._best_view = True
+        self._view: ViewFit = "best"
         self._said = ""
         self._cues: list[Cue] = []
         self.outcome: Outcome | None = None  # behind the latest repetition
@@ -61,10 +61,9 @@ class Coach:
         """The same as `push`, for a pose that has been measured already."""
         self._time, self._cues = reading.pose.time, []
         if not isnan(reading.yaw_deg):
-            side_on = _SIDE_ON_DEG < abs(reading.yaw_deg) < 180 - _SIDE_ON_DEG
-            self._best_view = self.exercise.views[0] == ("side" if side_on else "front")
+            self._view = view_fit(self.exercise, reading.yaw_deg)
         for each in self._followers:
-            each.push(reading, self._best_view)
+            each.push(reading, self._view)
         ended = [(each, each.ended) for each in self._followers]
         active = [each for each in self._prescribed if each.aligner.state in ("out", "top", "back")]
         self._working = max(active, key=lambda each: each.aligner.share, default=self._working)
@@ -123,7 +122,7 @@ class Coach:
             if each is ended or each in sides or each.aligner.peaked_since(attempt.start):
                 each.aligner.spend()
         judged = [each for each in sides if each in self._prescribed]
-        self.outcome = outcome = conclude(attempt, judged or sides, self._time, self._best_view)
+        self.outcome = outcome = conclude(attempt, judged or sides, self._time, self._view)
         if outcome is None:
             return None
         self._announcer, self._announced_at, self._announced_rise = ended, self._time, attempt.rise

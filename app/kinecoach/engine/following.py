@@ -7,7 +7,7 @@ import numpy as np
 from kinecoach.body.measuring import Reading
 from kinecoach.engine.alignment import Aligner, Attempt
 from kinecoach.engine.arrows import arrow
-from kinecoach.engine.checks import Check, Comparer
+from kinecoach.engine.checks import Check, Comparer, ViewFit
 from kinecoach.engine.events import Deviation
 from kinecoach.engine.faults import LASTING_S
 from kinecoach.exercise.reference import Reference
@@ -27,20 +27,20 @@ class Follower:
         self.in_position = False  # at the top, and for a hold with the posture right
         self._failing_since = np.full(len(self.comparer.checks), inf)
 
-    def push(self, reading: Reading, best_view: bool) -> None:
+    def push(self, reading: Reading, view: ViewFit) -> None:
         self.ended = self.aligner.push(reading)
         aligner = self.aligner
         self.deviations, self.failing, self.in_position = (), [], False
         if aligner.state in ("out", "top", "back") and not isnan(reading.yaw_deg):
-            self._compare(reading, best_view)
+            self._compare(reading, view)
         else:
             self._failing_since[:] = inf
 
-    def _compare(self, reading: Reading, best_view: bool) -> None:
+    def _compare(self, reading: Reading, view: ViewFit) -> None:
         aligner, comparer, time = self.aligner, self.comparer, reading.pose.time
         returning = aligner.state == "back"
         off, severity = comparer.compare(
-            reading.degrees, reading.uncertainty_deg, aligner.progress, returning, aligner.start_offsets_deg, best_view
+            reading.degrees, reading.uncertainty_deg, aligner.progress, returning, aligner.start_offsets_deg, view
         )
         hold = self.reference.exercise.kind == "hold"
         at_top = aligner.state == "top" or (hold and abs(aligner.speed_per_s) < 0.15)

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from kinecoach.body.measures import MEASURES, POSITION
 from kinecoach.body.pose import Array
 from kinecoach.engine import phrases
-from kinecoach.engine.alignment import Trace
-from kinecoach.engine.checks import Comparer
+from kinecoach.engine.alignment import LONG_STAY_S, Trace
+from kinecoach.engine.checks import Comparer, ViewFit, doubt_in
 from kinecoach.engine.events import Fault
 from kinecoach.engine.faults import Finding, finding, lasting, spells
 from kinecoach.engine.limits import held_back
-from kinecoach.engine.scoring import Severities, steadiness_severity, tempo_severity
+from kinecoach.engine.scoring import Severities, range_severity, steadiness_severity, tempo_severity
 from kinecoach.exercise.format import PhaseName
 from kinecoach.exercise.reference import Reference
 from kinecoach.wording import _
@@ -26,6 +26,8 @@ _RUSHED = 2.6  # times the reference tempo
 # A smooth movement spends this share of its time between 35% and 85% of its way.
 _MIDDLE, _MIDDLE_SHARE = (0.35, 0.85), 0.33
 _LEAST_HOLD_S, _HELD_ENOUGH = 1.5, 0.75
+_USUAL_DEG = {"trunk": 7.0, "leg": 10.0, "arm": 12.0}  # how far good performers sit from a reference
+_PERSONAL = ("shoulder_hike", "shoulder_plane", "ankle_plantarflexion")
 _LEAST_SEEN = 0.6
 
 
@@ -45,7 +47,8 @@ class Judgement:
 class _Shape:
     """Where the phases lie in a trace."""
 
-    def __init__(self, trace: Trace, hold: bool) -> None:
+    def __init__(self, trace: Trace, hold: bool, stays: bool) -> None:
+        """`stays` is for repetitions with a long stay at the top."""
         known = ~np.isnan(trace.progress)
         self.time = trace.time
         self.progress = progress = np.interp(trace.time, trace.time[known], trace.progress[known])
@@ -56,15 +59,15 @@ class _Shape:
         self.trough = int(progress[: self.crest + 1].argmin())
         self.rise = float(progress[self.crest] - progress[self.trough])
         self.height = (progress - progress[self.trough]) / max(self.rise, 0.01)
-        up = progress >= min(0.7, progress.max() - 0.1) if hold else (self.height >= _TOP) & (frames >= self.trough)
+        # The peak is read over several frames, so that one slip of the pose model does not set it.
+        level = max(float(np.quantile(self.height[self.trough :], 0.6 if stays else 0.8)), 0.55 if stays else 0.9)
+        up = progress >= min(0.7, progress.max() - 0.1) if hold else (self.height >= _TOP * level) & (frames >= self.trough)
         first, last = np.flatnonzero(up)[[0, -1]] if up.any() else (self.crest, self.crest)
         self.top = (frames >= first) & (frames <= last)
         self.returning = (frames > last) | (frames < self.trough)
         self.out = ~self.top & ~self.returning
-        self.held_s = float(np.diff(self.time, prepend=self.time[0])[up].sum())
-        # The peak is read over several frames, so that one slip of the pose model does not set it.
-        ahead = progress[self.trough :]
-        self.peak = (frames >= self.trough) & (progress >= np.quantile(ahead, 0.8)) & (self.height >= 0.7)
+        self.held_s = float(np.diff(self.time, prepend=self.time[0])[up if hold else self.top & known].sum())
+        self.peak = self.top.copy() if stays else (frames >= self.trough) & (self.height >= level)
         self.peak[self.crest] = True
         # The start position is judged where they set out, or where they stopped if that was well short of it.
         end = self.crest + int(progress[self.crest :].argmin())
@@ -93,12 +96,12 @@ class _Shape:
         return float(reference.seconds(name) * _MIDDLE_SHARE * max(size, 0.1) / max(abs(high - low), 0.01))
 
 
-def judge(comparer: Comparer, trace: Trace, best_view: bool) -> Judgement:
+def judge(comparer: Comparer, trace: Trace, view: ViewFit) -> Judgement:
     reference, time = comparer.reference, trace.time
     hold = reference.exercise.kind == "hold"
-    shape = _Shape(trace, hold)
+    shape = _Shape(trace, hold, stays=not hold and reference.seconds("top") >= LONG_STAY_S)
     off, severity = comparer.compare(
-        trace.degrees, trace.uncertainty_deg, shape.progress, shape.returning, trace.start_offsets_deg, best_view
+        trace.degrees, trace.uncertainty_deg, shape.progress, shape.returning, trace.start_offsets_deg, view
     )
     if hold:
         severity[~shape.top] = 0
@@ -119,14 +122,18 @@ def judge(comparer: Comparer, trace: Trace, best_view: bool) -> Judgement:
     ratios = {name: ratio for name in ("out", "back") if (ratio := shape.speed_ratio(reference, name))}
     findings += _rushing(reference, shape, ratios) + _short_hold(reference, shape)
     ends = comparer.at_peak | comparer.at_start
-    short = float(worst[ends].max(initial=0))
+    span = max(reference.reach - reference.first, 0.1)
+    reached = (float(np.median(shape.progress[shape.peak])) - reference.first) / span
+    risen = reached if hold else reached - (float(shape.progress[shape.trough]) - reference.first) / span
+    bounded = reference.goal.target_deg is not None or bool(reference.goal.limits)
+    short = max(float(worst[ends].max(initial=0)), range_severity(risen, bounded))
     by_frame = np.pad(kept_up[:, ~ends].max(axis=1, initial=0), (len(time) - len(kept_up) + 1) // 2, mode="edge")
     phases: dict[PhaseName, float] = {
         name: float(by_frame[: len(time)][shape.phase(name)].max(initial=0)) for name in ("out", "top", "back")
     }
     phases["top"] = hypot(phases["top"], short)
     tempo = max([tempo_severity(ratio) for ratio in ratios.values()], default=0.0)
-    form = float(worst[~ends].max(initial=0))
+    form = hypot(float(worst[~ends].max(initial=0)), _unlikeness(reference, trace, shape, view))
     leads = {name: trace.degrees[:, POSITION[name]] for name in reference.leads}
     driving = [name for name, rule in reference.rules.items() if rule.role == "drive"]
     peaks = {name: _peak(trace, shape, reference, name) for name in dict.fromkeys([*leads, *driving])}
@@ -136,12 +143,22 @@ def judge(comparer: Comparer, trace: Trace, best_view: bool) -> Judgement:
         Severities(short, form, tempo, steadiness_severity(shape.progress), phases),
         {name: peak for name, peak in peaks.items() if not np.isnan(peak)},
         {name: abs(peaks[name] - values[shape.trough]) for name, values in leads.items()},
-        (float(np.median(shape.progress[shape.peak])) - reference.first) / max(reference.reach - reference.first, 0.1),
+        reached,
         shape.held_s,
         bool(shape.seen),
         not held_back(reference, further, trace.degrees[shape.peak], trace.uncertainty_deg[shape.peak]).any(),
         worst_deg,
     )
+
+
+def _unlikeness(reference: Reference, trace: Trace, shape: _Shape, view: ViewFit) -> float:
+    """How far the whole posture stayed from the reference on average, faults or none."""
+    names = [name for name in reference.rules if MEASURES[name].kind not in _PERSONAL]
+    at = [POSITION[name] for name in names]
+    off = (trace.degrees[:, at] - reference.expected(shape.progress, shape.returning)[:, at] + 180) % 360 - 180
+    usual = np.maximum([_USUAL_DEG[MEASURES[name].part] for name in names], doubt_in(view, trace.uncertainty_deg[:, at]) / 1.5)
+    ratios = np.abs(off) / usual
+    return float(np.nanmean(ratios)) if not np.isnan(ratios).all() else 0.0
 
 
 def _middle(values: Array) -> float:

@@ -61,7 +61,8 @@ def held_back(
     for bound in bounds_of(reference):
         position = POSITION[bound.measure]
         doubt = uncertainty_deg[..., position]
-        clear = (bound.room_deg(degrees[..., position]) > doubt + _NUDGE_DEG) & (doubt <= _CHECKABLE_DEG)
+        best = np.fmin(doubt, uncertainty_deg[..., POSITION[opposite(bound.measure)]]) if reference.side == "both" else doubt
+        clear = (bound.room_deg(degrees[..., position]) > doubt + _NUDGE_DEG) & (best <= _CHECKABLE_DEG)
         blocked |= ~clear[..., None] & np.array([_urges(reference, bound, *each) for each in corrections], dtype=bool)
     return blocked
 
@@ -101,6 +102,7 @@ class LimitWatch:
             )
             for bound in dict.fromkeys(bound for reference in references for bound in bounds_of(reference))
         ]
+        self._together = references[0].side == "both" or len(references) > 1
         self._time = -inf
         self._passed: dict[str, None] = {}
         self._unseen: dict[str, None] = {}
@@ -150,6 +152,9 @@ class LimitWatch:
     def _blindness(self, watched: _Watched, reading: Reading, exercising: bool) -> str:
         measure, time = watched.bound.measure, reading.pose.time
         doubt = float(reading.uncertainty_deg[POSITION[measure]])
+        # Of a pair that moves together, the nearer one shows what both are doing.
+        if self._together and any(each.bound.measure == opposite(measure) for each in self._watched):
+            doubt = float(np.fmin(doubt, reading.uncertainty_deg[POSITION[opposite(measure)]]))
         unseen = isnan(doubt) or doubt > _CHECKABLE_DEG
         watched.unseen_since = min(watched.unseen_since, time) if unseen else inf
         if not exercising or time - watched.unseen_since < _UNSEEN_FOR_S:

@@ -27,6 +27,12 @@ _CUES = {
     "knee_drift": (_("Keep your {side} knee over your foot"), _("Keep your {side} knee over your foot")),
     "ankle_plantarflexion": (_("Pull your {side} toes up"), _("Point your {side} foot more")),
 }
+_CUES_FOR_BOTH = {
+    "hip_flexion": (_("Straighten up at the hips"), _("Bend more at the hips")),
+    "hip_abduction": (_("Bring your legs in"), _("Take your legs wider")),
+    "knee_flexion": (_("Straighten your knees"), _("Bend your knees more")),
+    "ankle_plantarflexion": (_("Pull your toes up"), _("Lift your heels higher")),
+}
 _ARM_STATES = (_("Your {side} arm is too high"), _("Your {side} arm is too low"))
 _STATEMENTS = {
     "trunk_lean": (_("Your trunk leans too far forward"), _("Your trunk leans too far back")),
@@ -65,8 +71,9 @@ def on_side(sentence: str, side: str) -> str:
     return sentence.replace("{side}", {"left": _("left"), "right": _("right")}.get(side, "")).replace("  ", " ")
 
 
-def cue(measure: Measure, direction: Direction) -> str:
-    return on_side(_CUES[measure.kind][direction == "less"], measure.side)
+def cue(measure: Measure, direction: Direction, both_sides: bool = False) -> str:
+    wording = (_CUES_FOR_BOTH if both_sides and measure.kind in _CUES_FOR_BOTH else _CUES)[measure.kind]
+    return on_side(wording[direction == "less"], measure.side)
 
 
 def statement(measure: Measure, direction: Direction) -> str:

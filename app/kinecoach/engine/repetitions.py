@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isnan
+from statistics import fmean
 
 import numpy as np
 
+from kinecoach.body.measures import MEASURES
 from kinecoach.engine.alignment import Attempt
+from kinecoach.engine.checks import ViewFit
 from kinecoach.engine.events import Repetition, Verdict
 from kinecoach.engine.faults import Finding, distinct, statements
 from kinecoach.engine.following import Follower
@@ -16,7 +19,7 @@ from kinecoach.exercise.reference import WorkingSide
 _TOGETHER = 0.33  # a side that moves less than this share of the other's is only coming along
 ECHO = 0.6  # a smaller attempt that overlaps another is the pose model dragging the far limb along
 _FOREIGN, _DOUBTFUL = 0.6, 0.4
-_COUNTS_FROM, _LEAST_COUNTED_RISE = 0.4, 0.27  # shares of the prescribed range
+_COUNTS_FROM, _LEAST_COUNTED_RISE, _LATEST_START = 0.4, 0.27, 0.8  # shares of the prescribed range
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +54,18 @@ def working_sides(attempt: Attempt, ended: Follower, followers: Sequence[Followe
     return [ended]
 
 
-def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, best_view: bool) -> Outcome | None:
+def _without_knock_ons(findings: list[Finding], sides: int) -> list[Finding]:
+    """When one of two limbs falls short, the other is thrown off by it, and is not the one to correct."""
+    short = {MEASURES[each.fault.measure].side for each in findings if each.of_range}
+    if sides < 2 or len(short) != 1:
+        return findings
+    return [each for each in findings if each.safety or MEASURES[each.fault.measure].side in ("", *short)]
+
+
+def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, view: ViewFit) -> Outcome | None:
     traces = [each.aligner.trace(attempt.start) for each in sides]
     judgements = [
-        judge(each.comparer, trace, best_view)
+        judge(each.comparer, trace, view)
         for each, trace in zip(sides, traces, strict=True)
         if not np.isnan(trace.progress).all()
     ]
@@ -63,20 +74,15 @@ def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, best_view
     if attempt.lost or not seen:
         unseen = Repetition(attempt.start, time, time, side, "unseen", None)
         return Outcome(unseen, [], False, []) if attempt.rise >= _COUNTS_FROM and attempt.foreign < _DOUBTFUL else None
-    findings = distinct(finding for each in seen for finding in each.findings)
+    findings = distinct(_without_knock_ons([finding for each in seen for finding in each.findings], len(seen)))
     faults = tuple(each.fault for each in findings)
     hold = sides[0].reference.exercise.kind == "hold"
-    small = max(attempt.rise, *(each.reached for each in seen)) < _COUNTS_FROM or (
-        attempt.rise < _LEAST_COUNTED_RISE and not hold
-    )
+    small = max(attempt.rise, *(each.reached for each in seen)) < _COUNTS_FROM
+    small |= not hold and (attempt.rise < _LEAST_COUNTED_RISE or attempt.set_out_from > _LATEST_START)
     verdict: Verdict = "incomplete" if small or attempt.foreign > _DOUBTFUL else "faulty" if faults else "good"
     peaks = {name: round(peak, 1) for each in seen for name, peak in each.peak_angles.items()}
-    leads = [
-        abs(peaks[name]) if name.startswith("trunk_side") else peaks[name]
-        for each in sides
-        for name in each.reference.leads
-        if name in peaks
-    ]
+    leads = [name for each in sides for name in each.reference.leads if name in peaks]
+    leading_deg = [abs(peaks[name]) if MEASURES[name].leftward else peaks[name] for name in leads]
     travels = [travel for each in seen for travel in each.travel_deg.values() if not isnan(travel)]
     repetition = Repetition(
         start=attempt.start,
@@ -87,7 +93,7 @@ def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, best_view
         score=max((each.severities for each in seen), key=lambda severities: severities.total).score(),
         faults=faults,
         statements=statements(faults),
-        peak_deg=round(sum(leads) / len(leads), 1) if leads else None,
+        peak_deg=round(fmean(leading_deg), 1) if leads else None,
         peak_angles=peaks,
         hold_s=round(min(each.hold_s for each in seen), 2),
         symmetry=round(100 * min(travels) / max(*travels, 1), 1) if len(travels) == 2 else None,

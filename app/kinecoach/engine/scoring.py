@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot, log
+from math import exp, hypot, log
 from statistics import fmean
 
 import numpy as np
@@ -13,7 +13,8 @@ from kinecoach.exercise.format import PhaseName
 
 _TOO_FAST, _TOO_SLOW = 2.5, 4.0  # times the reference tempo
 _WOBBLE = 0.5  # of the range, travelled to and fro beyond what the repetition needs
-_MINOR = 0.5  # the weight of tempo and steadiness beside range and form
+_ENOUGH_RANGE = 0.65
+_MINOR = 0.35  # the weight of tempo and steadiness beside range and form
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,11 @@ class Severities:
 
 def _points(severity: float) -> float:
     return round(100 / (1 + severity**2 / 4), 1)
+
+
+def range_severity(share: float, bounded: bool) -> float:
+    """More range earns ever less, and none at all beyond a target or a limit."""
+    return exp((_ENOUGH_RANGE - (min(share, 1) if bounded else share)) / (1 - _ENOUGH_RANGE))
 
 
 def tempo_severity(speed_ratio: float) -> float:

@@ -1,5 +1,6 @@
 """A reading, seen relative to one exercise: how far along it is, and how much else is going on."""
 
+from collections.abc import Sequence
 from math import isnan, radians, sin
 from typing import NamedTuple
 
@@ -99,19 +100,22 @@ class Signals:
         return Strays(
             driven=mean * self.travel_deg,
             discord=sum(abs(share - mean) * travel for share, travel in shares) / weight * self.travel_deg,
-            limb=_most([unexplained[at] - (_FORESEEN_DEG if at in self._foreseen else 0) for at in self._own]),
+            limb=self._unforeseen(unexplained, self._own),
             aim=_mean(
                 [off[plane] * sin(radians(now[arm])) for arm, plane in zip(self._arms, self._planes, strict=True)]
             ),
             partner=_most([_mean([unexplained[at] for at in limb[:2]]) for limb in self._partners]),
             elsewhere=_most([_mean([stirring[at] for at in limb[:2]]) for limb in self._elsewhere]),
-            trunk=_most([unexplained[lean], unexplained[side_lean]]),
+            trunk=self._unforeseen(unexplained, (lean, side_lean)),
             posture=_most([off[lean], *(off[at] / 2 for at in self._own)]),
             wandering=max(
                 abs((reading.yaw_deg - start.yaw_deg + 180) % 360 - 180), _walked_deg(start.pose, reading.pose)
             ),
             doubt=min(doubts[at] for at, *_ in self._drivers if not isnan(doubts[at])),
         )
+
+    def _unforeseen(self, degrees: list[float], positions: Sequence[int]) -> float:
+        return _most([max(degrees[at] - _FORESEEN_DEG * (at in self._foreseen), degrees[at] / 3) for at in positions])
 
 
 def _walked_deg(start: Pose, now: Pose) -> float:

@@ -19,6 +19,10 @@ MAX_DEPTH = 16
 
 Document = TypeVar("Document", bound=BaseModel)
 
+_PLAINER = {  # than pydantic's own words
+    "extra_forbidden": _("no such field"),
+    "date_from_datetime_parsing": _("write a real date as YYYY-MM-DD"),
+}
 _KINDS = {
     "kinecoach-exercise": _("an exercise"),
     "kinecoach-programme": _("a programme"),
@@ -92,7 +96,7 @@ def explain(error: ValidationError) -> str:
     """The first thing that is wrong, on one line that names the field."""
     first = error.errors(include_url=False, include_input=False)[0]
     field = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in first["loc"]).lstrip(".")
-    cause = _("no such field") if first["type"] == "extra_forbidden" else first["msg"].removeprefix("Value error, ")
+    cause = _PLAINER.get(first["type"]) or first["msg"].removeprefix("Value error, ")
     line = f"{field}: {cause}" if field else cause
     return "".join(letter if letter.isprintable() else " " for letter in line)
 

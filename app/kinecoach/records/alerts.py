@@ -43,7 +43,7 @@ def session_alerts(session: SessionSummary) -> list[Alert]:
 
 def missed_alerts(days: Sequence[DayDone]) -> list[Alert]:
     """Two or more prescribed days in a row with nothing done. A rest day neither counts nor breaks the run."""
-    due = (day for day in days if day.prescribed and day.settled)
+    due = (day for day in days if day.prescribed and (day.settled or day.done))
     runs = (list(run) for missed, run in groupby(due, lambda day: not day.done) if missed)
     text = _("Missed {count} days in a row")
     lapses = (run for run in runs if len(run) > 1)

@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -15,8 +16,10 @@ from kinecoach.records import recovery
 from kinecoach.records.recovery import DamageError, Migration
 from kinecoach.wording import _
 
-# A bigger file would delay the start. Its damage is found when it is next read or backed up.
-_CHECKED_AT_START_BYTES = 24 << 20
+# A file above this takes seconds to check or copy. So it is not checked at the start (its damage is found when it is
+# next read or backed up), and it is backed up at most once an hour.
+_LARGE_BYTES = 24 << 20
+_HOUR_S = 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +121,7 @@ class Database:
         try:
             with closing(recovery.connect(self.path)) as connection:
                 recovery.check_schema(connection, self._migrations, self.path)
-                if size < _CHECKED_AT_START_BYTES:
+                if size < _LARGE_BYTES:
                     recovery.check_content(connection)
         except (sqlite3.DatabaseError, DamageError, UnicodeError) as error:
             if _code(error) in _OBSTACLES:
@@ -155,12 +158,17 @@ class Database:
             # A failure leaves the last backup in place; damage is noted, and repaired at the next use.
             with suppress(InputError), self.reading() as connection:
                 try:
-                    # A backup must not take the room that the records need.
-                    if shutil.disk_usage(draft.parent).free > 2 * self.path.stat().st_size:
+                    if self._may_back_up():
                         recovery.copy_checked(connection, draft)
                         draft.replace(self._backup)
                 finally:
                     draft.unlink(missing_ok=True)
+
+    def _may_back_up(self) -> bool:
+        size = self.path.stat().st_size
+        recent = self._backup.exists() and abs(time.time() - self._backup.stat().st_mtime) < _HOUR_S
+        # A backup must not take the room that the records need.
+        return shutil.disk_usage(self.path.parent).free > 2 * size and not (recent and size >= _LARGE_BYTES)
 
     def _await_backup(self) -> None:
         if backer := self._backer:

@@ -1,6 +1,7 @@
 """What the store keeps about people, programmes and sessions. A results file carries the same."""
 
 import hashlib
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -61,9 +62,9 @@ class Edition(Model):
 
 
 def fingerprint_of(programme: Programme) -> str:
-    # Read back first, so that it is the same before saving and after loading.
-    content = Programme.model_validate_json(programme.model_dump_json()).model_dump_json(exclude_defaults=True)
-    return hashlib.sha256(content.encode()).hexdigest()[:32]
+    # Read back first, and sorted, so that it is the same however the file has been saved.
+    data = Programme.model_validate_json(programme.model_dump_json()).model_dump(mode="json", exclude_defaults=True)
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
 
 
 class Overruling(Model):

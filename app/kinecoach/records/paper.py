@@ -110,7 +110,9 @@ class Paper:
     def line(
         self, points: Sequence[tuple[float, float]], colour: str, width: float = 0.6, dashed: bool = False
     ) -> None:
-        pen = QPen(QColor(colour), width * _DOTS, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        pen = QPen(QColor(colour), width * _DOTS, c=Qt.PenCapStyle.FlatCap)
+        if dashed:
+            pen.setDashPattern([4, 4])
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         self._painter.setPen(pen)
         self._painter.drawPolyline([QPointF(x * _DOTS, y * _DOTS) for x, y in points])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -10,6 +11,7 @@ from kinecoach.exercise.programme import TEST_NAMES
 from kinecoach.records import report_charts as charts
 from kinecoach.records.alerts import KINDS
 from kinecoach.records.describing import SIDES, long_date, outcome_of, short_date, with_side
+from kinecoach.records.entries import KeptAttempt
 from kinecoach.records.lookup import short_id
 from kinecoach.records.paper import ACCENT, DANGER, DANGER_TINT, INK, MUTED, PAGE, PALE, WARNING, Box, Paper, Style, pdf
 from kinecoach.records.progress import Progress, TestPoint, Trend, progress_of
@@ -37,15 +39,18 @@ def write_report(
 ) -> None:
     results = progress_of(store, person_id, first, last)
     followed = [each for each in store.editions(person_id) if each.taken and each.taken.date() <= results.last]
+    # One session has no trend to draw, so its repetitions are drawn instead.
+    alone = store.session(results.sessions[0].id).attempts if len(results.sessions) == 1 else ()
     with pdf(path, _("Kinecoach report: {name}").format(name=results.person.name)) as paper:
         room = PAGE.inset(top=_title(paper, results, followed[-1].plan.name if followed else _("No programme")))
-        for section in stepping((_alerts, _done, _exercises, _pain_and_tests, _changes, _sources), progress):
+        exercises = partial(_exercises, attempts=alone)
+        for section in stepping((_alerts, _done, exercises, _pain_and_tests, _changes, _sources), progress):
             room = room.inset(top=section(paper, room, results))
         footer = _(
             "Made on {day}. Angles are estimated from one webcam: to about 6° across the picture and 15° to 20° in "
             "depth. Kinecoach is not a goniometer and diagnoses nothing."
         )
-        paper.label(PAGE.row(9, PAGE.height), footer.format(day=long_date(store.today())), Style(6.5, MUTED))
+        paper.label(PAGE.row(9, PAGE.height + 4), footer.format(day=long_date(store.today())), Style(6.5, MUTED))
 
 
 # Each section draws at the top of the room that is left, and gives back the height that it took.
@@ -61,7 +66,7 @@ def _title(paper: Paper, results: Progress, programme: str) -> float:
     paper.label(left.row(_LINE, 23), "  ·  ".join(facts), Style(colour=MUTED))
     paper.label(right.row(22), _("Kinecoach report"), Style(11, ACCENT, bold=True), align=1)
     period = _("{first} to {last}").format(first=long_date(results.first), last=long_date(results.last))
-    paper.label(right.row(_LINE, 23), period, TEXT, align=1)
+    paper.label(right.row(_LINE, 23), period if len(results.days) > 1 else long_date(results.last), TEXT, align=1)
     return 44
 
 
@@ -93,6 +98,9 @@ def _done(paper: Paper, room: Box, results: Progress) -> float:
     count, share = len(results.sessions), results.adherence
     title = _("Done against prescribed") + ("" if share is None else f": {share:.0%}")
     sessions = ngettext("{count} session", "{count} sessions", count).format(count=count)
+    if not any(day.prescribed for day in results.days):
+        paper.label(_heading(paper, room, title, sessions).row(16), _("Nothing was prescribed in this period."), TEXT)
+        return _HEADING + 16
     step = charts.days_a_bar(results)
     bars = ngettext("Exercises a day", "Exercises in {days} days", step).format(days=step)
     key = _("{sessions}. {bars}: dark done, grey prescribed. ○ other practice. Lines: new prescription")
@@ -100,8 +108,9 @@ def _done(paper: Paper, room: Box, results: Progress) -> float:
     return _HEADING + 66
 
 
-def _exercises(paper: Paper, room: Box, results: Progress) -> float:
+def _exercises(paper: Paper, room: Box, results: Progress, attempts: Sequence[KeptAttempt]) -> float:
     note = _("Each session's median peak; dashed: target; red: limit. Figures: first sessions → latest")
+    note = _("Each repetition's peak; dashed: target; red: limit") if attempts else note
     table = _heading(paper, room, _("Exercises"), note)
     if not results.trends:
         paper.label(table.row(16), _("The camera saw no exercise in this period."), TEXT)
@@ -116,7 +125,12 @@ def _exercises(paper: Paper, room: Box, results: Progress) -> float:
     for index, trend in enumerate(shown):
         row = table.row(height, 12 + index * height)
         paper.rule(row, PALE)
-        _exercise(paper, row, results, trend)
+        _exercise(paper, row, trend)
+        own = (
+            each for each in attempts if (each.set.exercise_id, each.repetition.side) == (trend.exercise_id, trend.side)
+        )
+        chart = row.columns(*_COLUMNS)[1].inset(top=2, bottom=2)
+        charts.range_chart(paper, chart, results, trend.points, [each.repetition.peak_deg for each in own])
     used = 12 + height * len(shown)
     if left_out := results.trends[len(shown) :]:
         names = "; ".join(with_side(trend.name, trend.side) for trend in left_out)
@@ -125,7 +139,7 @@ def _exercises(paper: Paper, room: Box, results: Progress) -> float:
     return _HEADING + used + _LINE * bool(left_out)
 
 
-def _exercise(paper: Paper, row: Box, results: Progress, trend: Trend) -> None:
+def _exercise(paper: Paper, row: Box, trend: Trend) -> None:
     works = trend.points
     attempts = sum(work.good + work.faulty + work.incomplete for work in works)
     target = works[-1].target_deg
@@ -136,18 +150,18 @@ def _exercise(paper: Paper, row: Box, results: Progress, trend: Trend) -> None:
     faults = [f"{label} ({count / attempts:.0%})" for label, count in trend.faults[:2]] or [
         _("None") if attempts else ""
     ]
+    side = SIDES[trend.side]
+    measured = trend.lead_label if trend.side == "both" or side in trend.lead_label else f"{side}: {trend.lead_label}"
     lines = (
-        (trend.name, BOLD, f"{SIDES[trend.side].capitalize()}: {trend.lead_label}"),
+        (trend.name, BOLD, measured),
         ("", TEXT, ""),
         (_from_to([work.peak_deg for work in works], "°"), TEXT, aim or held),
         (_from_to([work.score for work in works], ""), TEXT, good),
         (faults[0], TEXT, "".join(faults[1:])),
     )
-    cells = row.columns(*_COLUMNS)
-    for cell, (main, style, note) in zip(cells, lines, strict=True):
+    for cell, (main, style, note) in zip(row.columns(*_COLUMNS), lines, strict=True):
         paper.label(cell.row(11, row.height / 2 - 10), main, style)
         paper.label(cell.row(9, row.height / 2 + 1), note, SMALL)
-    charts.range_chart(paper, cells[1].inset(top=2, bottom=2), results, works)
 
 
 def _from_to(values: Sequence[float | None], unit: str) -> str:

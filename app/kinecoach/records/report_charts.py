@@ -80,10 +80,12 @@ def pain_chart(paper: Paper, box: Box, progress: Progress) -> None:
         paper.fill(Box(x - 1.8, y - 1.8, 3.6, 3.6), DANGER)
 
 
-def range_chart(paper: Paper, box: Box, progress: Progress, works: Sequence[Work]) -> None:
-    peaks = [(work.day, work.peak_deg) for work in works]
+def range_chart(
+    paper: Paper, box: Box, progress: Progress, works: Sequence[Work], repetitions: Sequence[float | None]
+) -> None:
+    """The sessions' median peaks over the period, or else the peaks of one session's `repetitions`."""
     bounds = {MUTED: [work.target_deg for work in works], DANGER: [work.limit_deg for work in works]}
-    every = (*(work.peak_deg for work in works), *bounds[MUTED], *bounds[DANGER])
+    every = (*(work.peak_deg for work in works), *repetitions, *bounds[MUTED], *bounds[DANGER])
     values = [value for value in every if value is not None]
     if not values:
         return
@@ -92,13 +94,18 @@ def range_chart(paper: Paper, box: Box, progress: Progress, works: Sequence[Work
     axes = Axes(box.inset(left=18, top=3, bottom=3), progress, middle - half, middle + half)
     for value in (axes.low, axes.high):
         paper.label(Box(box.left, axes.y(value) - 3, 16, 6), f"{round(value)}°", Style(5.5, MUTED), align=1)
-    _changes(paper, axes, PALE)
     for colour, series in bounds.items():
         for first, last, level in _level_runs(works, series):
-            reach = axes.day_width / 2
-            ends = [(axes.x(first) - reach, axes.y(level)), (axes.x(last) + reach, axes.y(level))]
-            paper.line(ends, colour, dashed=colour == MUTED)
-    _trace(paper, axes.points(peaks), ACCENT, radius=1.1)
+            ends = (axes.x(first) - axes.day_width / 2, axes.x(last) + axes.day_width / 2)
+            ends = (axes.box.left, axes.box.right) if repetitions else ends
+            paper.line([(x, axes.y(level)) for x in ends], colour, dashed=colour == MUTED)
+    if repetitions:
+        step = axes.box.width / len(repetitions)
+        seen = ((index, peak) for index, peak in enumerate(repetitions) if peak is not None)
+        _trace(paper, [(axes.box.left + step * (index + 0.5), axes.y(peak)) for index, peak in seen], ACCENT)
+    else:
+        _changes(paper, axes, PALE)
+        _trace(paper, axes.points([(work.day, work.peak_deg) for work in works]), ACCENT, radius=1.1)
 
 
 def _level_runs(works: Sequence[Work], levels: Sequence[float | None]) -> list[tuple[date, date, float]]:

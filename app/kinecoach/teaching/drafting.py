@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from kinecoach.body.measures import MEASURES, POSITION, Measure
+from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, Measure
 from kinecoach.body.pose import Array
 from kinecoach.exercise.format import Exercise, KeyPose, Phase, Phases, Posture, Region, Rule, Side, View
 from kinecoach.teaching.demonstrations import Demonstration
@@ -50,7 +50,8 @@ def draft(name: str, template: Template, samples: Sequence[Sample], shown: Seque
             top=Phase(name=_("Hold") if hold else _("Peak"), seconds=top_s),
             back=Phase(name=_("Back"), seconds=max(back_s, 0.2)),
         ),
-        measures={
+        measures=_held_arms(usual)
+        | {
             name: _rule(measure, usual, driving=name in template.drivers, one_sided=sides != ("both",))
             for name, measure in MEASURES.items()
             if name in template.drivers or (_matters(measure, lead, usual, posture) and _seen(template, name))
@@ -98,6 +99,12 @@ def _clinical_lead(lead: Measure, usual: Array, both_sides: bool) -> str:
         plane = np.median(usual[2:7, POSITION[f"{lead.side}_shoulder_plane"]])
         kind = "shoulder_abduction" if abs(plane) < 25 else "shoulder_flexion" if abs(plane - 90) < 25 else kind
     return kind if both_sides or not lead.side else f"{lead.side}_{kind}"
+
+
+def _held_arms(usual: Array) -> dict[str, Rule]:
+    """Arms that are held out throughout count towards the score, but may be needed for support: no corrections."""
+    held = [side for side in LIMB_SIDES if usual[:, POSITION[f"{side}_shoulder_elevation"]].min() > 1.5 * _RAISED_DEG]
+    return {f"{side}_{kind}": Rule(judged=()) for side in held for kind in ("shoulder_elevation", "elbow_flexion")}
 
 
 def _rule(measure: Measure, usual: Array, driving: bool, one_sided: bool) -> Rule:

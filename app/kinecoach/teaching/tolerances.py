@@ -31,7 +31,7 @@ def strayed_deg(comparer: Comparer, samples: Sequence[Sample]) -> Array:
             first = int(np.flatnonzero(~np.isnan(progress))[0])
             offsets = signals.offsets(sample.degrees[first], progress[first])
             trace = Trace(sample.time, progress, sample.degrees, sample.uncertainty_deg, offsets)
-            rows.append(judge(comparer, trace, best_view=True).worst_deg)
+            rows.append(judge(comparer, trace, view="best").worst_deg)
     return np.array(rows)
 
 

@@ -27,8 +27,8 @@ class Video:
     def __init__(self, path: Path) -> None:
         self.path = path
         _check_whole(path)
-        # An absolute path cannot be taken for a URL. One thread decodes with the least work.
-        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+        # One thread decodes with the least work.
+        self._capture = cv2.VideoCapture(_for_opencv(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         if self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_PIXELS:
             raise InputError(_("{file}: the picture is too large: the limit is 8K").format(file=path))
@@ -76,11 +76,12 @@ class VideoWriter:
         suffix = path.suffix.lower()
         if suffix not in _CODECS:
             raise InputError(_("{file}: a video's name must end in .mp4, .mov, .avi or .webm").format(file=path))
+        folder = _for_opencv(path.parent)
         try:
-            self._scratch = tempfile.TemporaryDirectory(dir=path.parent, prefix=".kinecoach-")
+            self._scratch = tempfile.TemporaryDirectory(dir=folder, prefix=".kinecoach-")
         except OSError as error:
             raise self._unwritable(error.strerror) from error
-        self._draft = Path(self._scratch.name).resolve() / f"draft{suffix}"
+        self._draft = Path(self._scratch.name) / f"draft{suffix}"
         codec = cv2.VideoWriter.fourcc(*_CODECS[suffix])
         self._writer = cv2.VideoWriter(str(self._draft), cv2.CAP_FFMPEG, codec, fps, size)
 
@@ -111,6 +112,14 @@ class VideoWriter:
 
     def _unwritable(self, cause: str | None) -> InputError:
         return InputError(_("{file}: cannot be written: {cause}").format(file=self._path, cause=cause))
+
+
+def _for_opencv(path: Path) -> str:
+    """Absolute, so that it cannot be taken for a URL. A name that is not Unicode would crash OpenCV."""
+    try:
+        return str(path.resolve()).encode().decode()
+    except UnicodeEncodeError as error:
+        raise InputError(_("{file}: its name or its folder's is not UTF-8: rename it").format(file=path)) from error
 
 
 def _check_whole(path: Path) -> None:

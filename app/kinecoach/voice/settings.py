@@ -1,14 +1,15 @@
 """How the voice sounds, and how much it says."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from kinecoach.session.view import SpeechKind
+if TYPE_CHECKING:  # the speech process imports this file, and has no use for numpy or pydantic
+    from kinecoach.session.view import SpeechKind
 
 Amount = Literal["all", "counts", "essential", "silent"]
 
-_ESSENTIAL: tuple[SpeechKind, ...] = ("safety", "setup", "guidance")
-SPOKEN: dict[Amount, tuple[SpeechKind, ...]] = {
+_ESSENTIAL: "tuple[SpeechKind, ...]" = ("safety", "setup", "guidance")
+SPOKEN: "dict[Amount, tuple[SpeechKind, ...]]" = {
     "all": (*_ESSENTIAL, "count", "correction", "praise"),
     "counts": (*_ESSENTIAL, "count"),
     "essential": _ESSENTIAL,

@@ -66,6 +66,13 @@ def test_measures_cues_mistakes_and_set_up_are_saved(editing):
     assert editing.screen.shelf.table.item == saved
 
 
+def test_the_last_view_and_the_last_single_side_stay_allowed(editing):
+    editing.screen.tabs.setCurrentIndex(2)
+    editing.press("Facing the camera", "Left", "Right", "Alternating")
+    assert (editing.screen.draft.value.views, editing.screen.draft.value.sides) == (("front",), ("both", "alternating"))
+    assert editing.button("Alternating").isChecked()
+
+
 def test_unsaved_work_is_asked_about_wherever_the_user_goes(editing, answers):
     editing.type("Tolerance", 30)
     editor, answers.buttons = editing.screen, ["Cancel", "Cancel", "Cancel", "Save"]

@@ -88,6 +88,7 @@ def test_the_reference_keeps_step_and_the_map_shows_the_fault(reviewing, attempt
     for phase, score in attempts[1].repetition.score.phases.items():
         assert reviewing.field(getattr(ARM.phases, phase).name).value() == pytest.approx(score, abs=1)
     assert not reviewing.scrolls
+    assert replay.map.height() > reviewing.field("Deviations, by measure and time").height()
     assert reviewing.unnamed == []
 
 
@@ -151,3 +152,15 @@ def test_a_name_stays_text(therapist, answers, sent, name):
     showing = [label for label in therapist.window.findChildren(QLabel) if name in label.text()]
     assert {label.textFormat() for label in showing} == {Qt.TextFormat.PlainText}
     assert therapist.window.width() == 1280
+
+
+def test_a_long_hold_is_replayed_too(therapist):
+    balance = built_in("single-leg-stance")
+    poses = Performance(balance, [Wait(1), Rep(hold_s=25), Wait(1)], side="left").recording(12)
+    key, person = SetKey(0, balance.id, "left", 1), therapist.store.add_person(Patient(name="Demo patient"))
+    held = Attempt(key, assess(poses, balance).repetitions[0], poses)
+    begin_session(therapist.store, person.id, exercise=balance).add([held, End("completed", 30)])
+    therapist.press("Patient", "Therapist", "Open")
+    therapist.screen.tabs.setCurrentIndex(1)
+    therapist.press("Replay")
+    assert therapist.field("Moment").maximum() == pytest.approx(1000 * poses.time[-1], abs=200)

@@ -1,5 +1,6 @@
 """Which measures of an exercise matter, how strictly, and what is said when they are off."""
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from kinecoach.body.measures import MEASURES, Direction, sided
@@ -12,7 +13,7 @@ from kinecoach.ui.therapist.band_plot import TOLERANCE_RANGE_DEG, BandPlot
 from kinecoach.ui.therapist.draft import Draft
 from kinecoach.ui.therapist.table import Table
 from kinecoach.ui.therapist.terms import measure_title
-from kinecoach.ui.widgets import Button, Card, Choice, Label, clear, column, fill, form, row, stretched
+from kinecoach.ui.widgets import Button, Card, Choice, Label, clear, column, fill, form, panel, row, stretched
 from kinecoach.wording import _
 
 _ROLES = (("drive", _("Makes the movement")), ("steady", _("Is only checked")))
@@ -61,7 +62,10 @@ class AnglesTab(QWidget):
         self.band.dragged.connect(self._set_tolerance)
         self.band.released.connect(draft.end_gesture)
         fields.Watch(self, draft.at(), self._show)
-        fields.Watch(self, draft.at("sides"), lambda _sides: self._figure.play(draft.value, draft.value.sides[0]))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Its view, side and tempo may have been changed on another tab."""
+        self._figure.play(self._draft.value)
 
     def _show(self, exercise: Exercise) -> None:
         names = sorted(exercise.measures, key=lambda name: name not in self._first)
@@ -103,7 +107,7 @@ class AnglesTab(QWidget):
             )
             cue.setAccessibleName(_("What to say: {when}").format(when=text))
             lines.addRow(fields.member(rule.at("judged"), direction, text), fields.spoken(cue, self._services))
-        fill(self._rule, lines)
+        fill(self._rule, panel(lines))
 
     def _set_tolerance(self, tolerance_deg: float) -> None:
         if written := self._written:
@@ -117,8 +121,10 @@ class AnglesTab(QWidget):
 
 def _notes(exercise: Exercise, written: str) -> str:
     notes = [_("Drag a ring to widen or narrow the band. Only what is ticked is corrected.")]
+    if MEASURES[sided(written)[0]].leftward:
+        notes.append(_("Too much is towards their left."))
     if exercise.one_sided:
-        notes.append(_("It is written for the left and mirrored for the right; {side} is spoken as either."))
+        notes.append(_("All is mirrored for the right side; {side} is spoken as left or right."))
     if names := [each.name for each in exercise.mistakes if any(sign.measure == written for sign in each.signs)]:
         notes.append(_("Named mistakes that also watch this measure: {names}.").format(names=", ".join(names)))
     return " ".join(notes)

@@ -30,7 +30,7 @@ class BandPlot(QWidget):
         super().__init__()
         self.plot = Plot(_("The band of this measure over a repetition"))
         self.plot.getAxis("left").tickStrings = lambda values, *_scale: [f"{value:g}°" for value in values]
-        self.plot.getAxis("left").setTickDensity(0.6)
+        self.plot.getAxis("left").setTickDensity(0.9)
         self.plot.setXRange(0, 1, padding=0)
         self.plot.setMinimumHeight(theme.px(11))
         self.setLayout(column(self.plot))

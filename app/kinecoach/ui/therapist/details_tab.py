@@ -35,7 +35,7 @@ def details_tab(draft: Draft[Exercise], services: Services) -> QWidget:
     set_up = Card(
         form(
             *_ranked(draft.at("views"), VIEWS, _("Best view")),
-            *_ranked(draft.at("sides"), SIDE_TITLES, _("Usual side")),
+            *_sides(draft),
             *_ranked(draft.at("postures"), POSTURES, _("Usual posture")),
             (_("Needs"), fields.Pick(draft.at("prop"), _PROPS)),
             (_("Done as"), fields.Pick(draft.at("kind"), _KINDS)),
@@ -49,15 +49,22 @@ def details_tab(draft: Draft[Exercise], services: Services) -> QWidget:
 
 def _phase(phase: Spot, text: str) -> QWidget:
     name = fields.line(phase.at("name"), letters=fields.NAME_LETTERS)
-    seconds = fields.Number(phase.at("seconds"), 0, 600, _(" s"), decimals=1)
+    seconds = fields.Number(phase.at("seconds"), 0 if phase.path[-1] == "top" else 0.2, 600, _(" s"), decimals=1)
     return fields.group(fields.named(name, text), fields.named(seconds, _("Seconds")))
 
 
-def _ranked(spot: Spot, options: Mapping[Any, str], text: str) -> list[tuple[str, QWidget]]:
+def _sides(draft: Draft[Exercise]) -> list[tuple[str, QWidget]]:
+    """Key poses are written for one limb or for two, so a choice of sides cannot turn the one into the other."""
+    if not draft.value.one_sided:
+        return [(_("Sides"), Label(_("Both at once, as it was taught"), "muted"))]
+    return _ranked(draft.at("sides"), SIDE_TITLES, _("Usual side"), one_of=("left", "right", "alternating"))
+
+
+def _ranked(spot: Spot, options: Mapping[Any, str], text: str, one_of: tuple[str, ...] = ()) -> list[tuple[str, QWidget]]:
     """A tuple whose first entry is the usual one."""
 
     def put_first(value: str) -> None:
         spot.set((value, *(each for each in spot.value if each != value)))
 
     first = fields.Pick(spot.at(0), options.items(), put_first)
-    return [(text, first), (_("Allowed"), fields.toggles(spot, options.items()))]
+    return [(text, first), (_("Allowed"), fields.toggles(spot, options.items(), one_of or options))]

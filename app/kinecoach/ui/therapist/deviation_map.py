@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QRectF, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from kinecoach.body.measures import SIGN
 from kinecoach.body.pose import Array
@@ -53,10 +53,12 @@ class DeviationMap(QWidget):
         self._plot.addItem(self._image)
         self._plot.addItem(self._now)
         self._plot.invertY()
+        self._plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._plot.getAxis("left").setWidth(theme.px(13))
         self._plot.getAxis("left").setStyle(hideOverlappingLabels=False)
+        self._plot.getAxis("bottom").tickStrings = lambda values, *_scale: [f"{value:g} s" for value in values]
         self._start_s = 0.0
-        key = _("By second. Blue is too little and orange too much; pale is within the tolerance.")
+        key = _("Blue: too little, or to their right. Orange: too much, or to their left. Pale: allowed.")
         self.setLayout(column(self._plot, Label(key, "muted"), gap=0.1))
         self._plot.scene().sigMouseClicked.connect(self._point)
 

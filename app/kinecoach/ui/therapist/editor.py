@@ -37,7 +37,6 @@ def checked(exercise: Exercise) -> Exercise:
         (exercise.name.strip(), _("Give the exercise a name.")),
         (all(each.name.strip() for each in exercise.mistakes), _("Give each mistake a name.")),
         (drives or not exercise.tracked, _("At least one measure must make the movement.")),
-        (exercise.views and exercise.sides and exercise.postures, _("Allow at least one view, side and posture.")),
     ):
         if not passes:
             raise InputError(problem)

@@ -169,22 +169,26 @@ def member(spot: Spot, value: str, text: str) -> QCheckBox:
     return box
 
 
-def toggles(spot: Spot, options: Iterable[tuple[str, str]]) -> QWidget:
-    """A row of buttons, each pressed in while its value is in the spot's tuple."""
+def toggles(spot: Spot, options: Iterable[tuple[str, str]], one_of: Iterable[str] = ()) -> QWidget:
+    """A row of buttons, each pressed in while its value is in the spot's tuple. The last `one_of` stays in."""
     buttons = []
     for value, text in options:
         buttons.append(button := Button(text))
         button.setCheckable(True)
-        _mark_membership(button, spot, value)
+        _mark_membership(button, spot, value, frozenset(one_of))
     return group(*buttons, None, gap=0.2)
 
 
-def _mark_membership(button: QAbstractButton, spot: Spot, value: str) -> None:
+def _mark_membership(button: QAbstractButton, spot: Spot, value: str, one_of: frozenset[str] = frozenset()) -> None:
     def store(member: bool) -> None:
-        spot.set((*(each for each in spot.value if each != value), *[value] * member))
+        values = (*(each for each in spot.value if each != value), *[value] * member)
+        if one_of and one_of.isdisjoint(values):
+            button.setChecked(True)
+        else:
+            spot.set(values)
 
     Watch(button, spot, lambda values: button.setChecked(value in (values or ())))
-    button.toggled.connect(store)
+    button.clicked.connect(lambda: store(button.isChecked()))
 
 
 class _DateEdit(QDateEdit):

@@ -9,7 +9,7 @@ from kinecoach.ui.therapist.angles_tab import measure_names
 from kinecoach.ui.therapist.draft import Draft, Spot
 from kinecoach.ui.therapist.table import Table
 from kinecoach.ui.therapist.terms import measure_title
-from kinecoach.ui.widgets import Button, Card, Label, clear, column, fill, form, row, stretched
+from kinecoach.ui.widgets import Button, Card, Label, clear, column, fill, form, panel, row, stretched
 from kinecoach.wording import _
 
 _DIRECTIONS = (("more", _("too much")), ("less", _("too little")))
@@ -45,11 +45,11 @@ class MistakesTab(QWidget):
         advice = fields.named(fields.line(spot.at("advice"), _("What to say")), _("Advice"))
         fill(
             self._card.body,
-            form(
+            panel(form(
                 (_("Name"), fields.line(spot.at("name"), letters=fields.NAME_LETTERS)),
                 (_("Advice"), fields.spoken(advice, self._services)),
                 (_("Speed"), fields.Pick(spot.at("rushed"), _RUSHED)),
-            ),
+            )),
             fields.tick(spot.at("safety"), _("A matter of safety: say it at once, not as the repetition ends")),
             Label(_("Any one of these signs shows it"), "strong"),
             fields.Rows(spot.at("signs"), self._sign),

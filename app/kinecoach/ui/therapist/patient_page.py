@@ -78,8 +78,7 @@ class PatientPage(Screen):
         facts = (
             _("Age {age}").format(age=age) if age is not None else "",
             case.programme_name or _("No programme yet"),
-            _("Last session {day}").format(day=long_date(case.last_session)) if case.last_session else "",
-            _("Results received up to {day}").format(day=long_date(person.heard)) if person.heard else "",
+            _("Results up to {day}").format(day=long_date(person.heard)) if person.heard else "",
         )
         self.title.setText(person.name)
         self.say_below_title(" · ".join(filter(None, facts)))

@@ -32,7 +32,7 @@ class Patients(Screen):
             (_("Born"), 8.2),
             (_("Needs attention"), 0),
             (_("Last session"), 8.4),
-            (_("Done, 2 weeks"), 9),
+            (_("Done, 2 weeks"), 9.4),
         )
         self.table: Table[Case] = Table(_("Patients"), *columns)
         self._listing = panel(
@@ -104,8 +104,8 @@ def _row(case: Case) -> Row:
     attention: str | Marked = "" if case.programme_name else _("No programme yet")
     if case.needs_attention:
         worst = min(case.alerts, key=lambda alert: get_args(Kind).index(alert.kind))
-        more = f"  (+{len(case.alerts) - 1})" if len(case.alerts) > 1 else ""
-        attention = Marked(worst.text + more, alert_colour(worst))
+        count = f"({len(case.alerts)}) " if len(case.alerts) > 1 else ""
+        attention = Marked(count + worst.text, alert_colour(worst))
     born = case.person.patient.born
     done = "" if case.adherence is None else f"{case.adherence:.0%}"
     return Marked(case.person.name), long_date(born) if born else "", attention, days_ago(case.last_session), done

@@ -1,14 +1,13 @@
 """Every field of one prescription, the most used first."""
 
-from calendar import day_abbr
-
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QVBoxLayout, QWidget
 
 from kinecoach.body.measures import MEASURES, label_of, sided
 from kinecoach.exercise.format import PEAK_AT, Exercise
 from kinecoach.exercise.goal import Limit
-from kinecoach.exercise.programme import WEEKDAYS, Prescription
+from kinecoach.exercise.programme import Prescription
 from kinecoach.exercise.reference import Reference
+from kinecoach.records.describing import DAYS
 from kinecoach.ui.theme import theme
 from kinecoach.ui.therapist import fields
 from kinecoach.ui.therapist.draft import Spot
@@ -23,7 +22,7 @@ _USUAL_REPETITIONS, _USUAL_SECONDS = 10, 30
 
 
 def prescription_form(spot: Spot, exercise: Exercise) -> QWidget:
-    days = fields.toggles(spot.at("days"), zip(WEEKDAYS, day_abbr, strict=True))
+    days = fields.toggles(spot.at("days"), DAYS.items())
     dates = fields.group(fields.day(spot.at("starts"), _("From")), fields.day(spot.at("ends"), _("Until")), None)
     if spot.value.test:
         note = Label(_("A standard test follows its own protocol: choose only when it is done."), "muted")
@@ -37,7 +36,9 @@ def prescription_form(spot: Spot, exercise: Exercise) -> QWidget:
     return panel(
         column(
             _dose(spot, exercise),
-            _range(spot, exercise),
+            _target(spot, exercise),
+            Label(_("Limits, not to be passed"), "strong"),
+            _limits(spot.at("limits"), exercise),
             Label(_("Days"), "strong"),
             named(days, _("Days")),
             dates,
@@ -91,13 +92,13 @@ def _set_length(spot: Spot, name: str, most: int, usual: int) -> Number:
     return Number(spot.at(name), 1, most, unset="—", usual=usual, action=give)
 
 
-def _range(spot: Spot, exercise: Exercise) -> QFormLayout:
+def _target(spot: Spot, exercise: Exercise) -> QFormLayout:
     reference = Reference(exercise)
     usual_deg = round(reference.angles(PEAK_AT)[reference.lead])
     target = Number(spot.at("target_deg"), -180, 240, "°", unset=_("Usual"), usual=usual_deg)
     hint = _("of {measure}; usually {degrees}°").format(measure=label_of(lead_kind(exercise)), degrees=usual_deg)
     aim = fields.group(named(target, _("Target")), Label(hint, "muted"), stretches=(0, 1))
-    return form((_("Target"), aim), (_("Limits"), panel(_limits(spot.at("limits"), exercise))))
+    return form((_("Target"), aim))
 
 
 def _ignored(spot: Spot, exercise: Exercise) -> QGridLayout:

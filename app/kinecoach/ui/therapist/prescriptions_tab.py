@@ -17,6 +17,7 @@ from kinecoach.ui.therapist.prescription_form import prescription_form
 from kinecoach.ui.therapist.programme_edits import problem_of, with_added, with_moved
 from kinecoach.ui.therapist.screen import menu_button, scrolling
 from kinecoach.ui.therapist.table import Marked, Row, Table
+from kinecoach.ui.therapist.terms import SIDE_TITLES
 from kinecoach.ui.widgets import Button, Card, Label, clear, column, fill, panel, restyle, row, stretched
 from kinecoach.wording import _
 
@@ -27,6 +28,7 @@ class PrescriptionsTab(QWidget):
         self._draft = draft
         self._form_of: tuple[object, ...] | None = None
         self.table: Table[Prescription] = Table(_("The programme's exercises"), ("", 0), lines=2)
+        self.table.setWordWrap(False)
         self._up = named(Button("↑", partial(self._move, -1)), _("Move up"))
         self._down = named(Button("↓", partial(self._move, 1)), _("Move down"))
         self._remove = Button(_("Remove"), lambda: draft.at("prescriptions", self.table.position).set(None))
@@ -98,4 +100,5 @@ def _row(programme: Programme, given: Prescription) -> Row:
     name, exercise = programme.name_of(given), programme.exercise_of(given)
     if problem_of(given, exercise):
         return (Marked(f"{name}\n" + _("Needs mending"), "danger"),)
-    return (f"{with_side(name, given.side)}\n{dose_of(given, exercise)}",)
+    side = "" if given.side == "both" else f"{SIDE_TITLES[given.side]}: "
+    return (f"{name}\n{side}{dose_of(given, exercise)}",)

@@ -2,12 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import partial
 from math import isfinite
 from statistics import median
 
 from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from kinecoach.body.pose import Pose
+from kinecoach.body.recording import Recording
 from kinecoach.engine.coach import Coach
 from kinecoach.engine.events import Update, Verdict
 from kinecoach.exercise.format import PEAK_AT, Exercise
@@ -18,6 +20,7 @@ from kinecoach.records.entries import KeptAttempt
 from kinecoach.records.replays import Replay, replay_of
 from kinecoach.records.store import Store
 from kinecoach.ui import dialogs
+from kinecoach.ui.task import Progress, run_task
 from kinecoach.ui.theme import theme
 from kinecoach.ui.therapist.deviation_map import DeviationMap
 from kinecoach.ui.therapist.fields import SENTENCE_LETTERS, named
@@ -28,6 +31,7 @@ from kinecoach.ui.widgets import Button, Card, Choice, Label, column, fill, form
 from kinecoach.wording import _
 
 _PICTURE = (480, 480)
+_QUICK_FRAMES = 240  # more, as in a long hold, would stall the window
 
 
 class ReplayScreen(Screen):
@@ -60,7 +64,7 @@ class ReplayScreen(Screen):
             replay = replay_of(self._store, self._session_id, self._attempts[self._position])
             self._show_verdict(replay.attempt)
             self._show_scores(replay.attempt, replay.exercise)
-            self._show_movement(replay)
+            self._follow(replay)
 
     @property
     def unsaved(self) -> bool:
@@ -137,15 +141,20 @@ class ReplayScreen(Screen):
                 figure.setMinimumWidth(theme.px(2))
                 self._scores.addRow(Label(name, wrap=False), stretched(row(bar, figure), 1))
 
-    def _show_movement(self, replay: Replay) -> None:
-        self._movement.setVisible(replay.poses is not None)
+    def _follow(self, replay: Replay) -> None:
+        self.player.set_playing(False)
+        self._movement.hide()
         self._no_poses.setVisible(replay.poses is None)
-        self.player.set_playing(replay.poses is not None)
         if replay.poses is None:
             return
-        # The engine tells where in the movement each pose is, which keeps the reference in step.
-        coach = Coach(replay.exercise, replay.goal)
-        self._updates = [coach.push(pose) for pose in replay.poses]
+        work = partial(_coached, replay.poses, Coach(replay.exercise, replay.goal))
+        if len(replay.poses) > _QUICK_FRAMES:
+            run_task(self, _("Preparing the replay"), work, partial(self._show_movement, replay))
+        else:
+            self._show_movement(replay, work(lambda _done, _total: None))
+
+    def _show_movement(self, replay: Replay, updates: list[Update]) -> None:
+        self._updates = updates
         self._reference = Reference(replay.exercise, replay.attempt.repetition.side, replay.goal)
         self._yaw_deg = median([each.yaw_deg for each in self._updates if isfinite(each.yaw_deg)] or [0])
         self.patient.frame(update.pose for update in self._updates)
@@ -153,6 +162,8 @@ class ReplayScreen(Screen):
         judged = [name for name, rule in self._reference.rules.items() if rule.judged] or [self._reference.lead]
         self.map.show_updates(self._updates, replay.attempt.repetition.faults, judged)
         self.player.cover(self._updates[0].pose.time, self._updates[-1].pose.time)
+        self._movement.show()
+        self.player.set_playing(True)
 
     def _reference_at(self, at: float) -> Pose:
         return reference_pose(self._reference, at, self._yaw_deg, _PICTURE)
@@ -163,3 +174,12 @@ class ReplayScreen(Screen):
         self.patient.show_pose(update.pose, update.deviations)
         self.reference.show_pose(self._reference_at(update.at))
         self.map.show_time(time_s)
+
+
+def _coached(poses: Recording, coach: Coach, progress: Progress) -> list[Update]:
+    """The engine tells where in the movement each pose is, which keeps the reference in step."""
+    updates = []
+    for done, pose in enumerate(poses):
+        progress(done, len(poses))
+        updates.append(coach.push(pose))
+    return updates

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QGraphicsView, QMenu, QScrollArea, QSizePolicy, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QStackedWidget, QTabWidget, QWidget
 
 from kinecoach.ui import dialogs
 from kinecoach.ui.theme import theme
@@ -147,8 +147,6 @@ class Tabs(QTabWidget):
         if position not in self._made:
             self._made[position] = self._makers[position]()
             self._layouts[position].addWidget(self._made[position])
-            for plot in self._made[position].findChildren(QGraphicsView):
-                plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         return self._made[position]
 
 
@@ -156,6 +154,7 @@ def scrolling(content: QWidget) -> QScrollArea:
     """For a column that may grow long, beside things that must stay in sight."""
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
     content.setObjectName("sheet")
     area.setWidget(content)
     return area

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from kinecoach.exercise.programme import TEST_NAMES
+from kinecoach.records.alerts import session_alerts
 from kinecoach.records.describing import ENDINGS, SKIP_REASONS, VERDICTS, long_date, outcome_of, with_side
 from kinecoach.records.entries import KeptAttempt
 from kinecoach.records.store import Store
@@ -35,7 +36,7 @@ class SessionsTab(QWidget):
         self.only_faults = QCheckBox(_("Only those that were not good"))
         detail = column(self._summary, self.attempts, row(self.only_faults, None, self._replay), gap=0.5)
         self.only_faults.toggled.connect(self._show_session)
-        self.setLayout(stretched(row(self.sessions, stretched(detail, 0, 1), gap=1), 3, 7))
+        self.setLayout(stretched(row(self.sessions, stretched(detail, 0, 1), gap=1), 1, 2))
         self.sessions.chosen.connect(self._show_session)
         self.attempts.entered_row.connect(self._open_replay)
 
@@ -68,11 +69,15 @@ def _of_note(attempt: KeptAttempt) -> bool:
 def _session_row(session: SessionSummary) -> Row:
     ratings = ["?" if each is None else str(each) for each in (session.pain_before, session.pain_after)]
     pain = "" if ratings == ["?", "?"] else " → ".join(ratings)
-    ending = ENDINGS[session.ending]
+    ending: str | Marked = ENDINGS[session.ending]
+    if session.ending != "completed":
+        ending = Marked(ENDINGS[session.ending], "warning")
+    elif any(alert.urgent for alert in session_alerts(session)):
+        ending = Marked(_("With alerts"), "danger")
     return (
         long_date(session.day),
         Marked(pain, "danger") if session.pain_over_limit else pain,
-        ending if session.ending == "completed" else Marked(ending, "warning"),
+        ending,
     )
 
 
@@ -81,6 +86,7 @@ def _story(session: SessionSummary) -> str:
     parts = [_dose_text(dose) for dose in session.doses if not (dose.key or "").startswith("test:")]
     parts += [f"{TEST_NAMES[outcome.test]}: {outcome_of(outcome)}" for outcome in session.tests]
     done = " · ".join(parts) or _("No exercise was done.")
+    done += "".join(f"\n▲ {alert.text}" for alert in session_alerts(session))
     return f"{when.format(time=session.started, minutes=ceil(session.active_s / 60))} {done}"
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from kinecoach.body.measures import MEASURES, POSITION, sided
 from kinecoach.teaching.takes import Take
@@ -29,6 +29,7 @@ class Timeline(QWidget):
         super().__init__()
         self.plot = Plot(_("Timeline of the repetitions"))
         self.plot.setFixedHeight(theme.px(7))
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot.hideAxis("left")
         self.setLayout(column(self.plot))
         self.blocks: list[pg.LinearRegionItem] = []

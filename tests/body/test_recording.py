@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from kinecoach.body.recording import load_recording
+from kinecoach.errors import InputError
+
+
+def arrays(frames=4, dtype=np.float32):
+    return {
+        "time": np.arange(frames) / 30,
+        "world": np.full((frames, 33, 3), 0.25, dtype),
+        "image": np.full((frames, 33, 2), 0.5, dtype),
+        "visibility": np.ones((frames, 33), dtype),
+        "size": np.array([640, 480]),
+    }
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_any_float_type_is_read_and_survives_saving(tmp_path, dtype):
+    np.savez(tmp_path / "a.npz", **arrays(dtype=dtype))
+    load_recording(tmp_path / "a.npz").save(tmp_path / "b.npz")
+    again = load_recording(tmp_path / "b.npz")
+    assert (len(again), again.size, again[2].world[0, 0], again[3].time) == (4, (640, 480), 0.25, 0.1)
+
+
+def test_a_landmark_that_is_not_finite_is_missing(tmp_path):
+    given = arrays()
+    given["image"][1, 5, 0] = np.inf
+    np.savez(tmp_path / "a.npz", **given)
+    pose = load_recording(tmp_path / "a.npz")[1]
+    assert pose.visibility[5] == 0
+    assert np.isnan(pose.world[5]).all()
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"world": np.zeros((4, 17, 3))}, "'world' of shape"),
+        ({"time": np.array([0, 1, 1, 2])}, "must rise"),
+        ({"size": np.array([0, 480])}, "'size'"),
+        ({"version": 2}, "newer Kinecoach"),
+        ({"time": np.array(["a"] * 4)}, "not a pose recording"),
+        ({"time": np.array([{}] * 4)}, "not a pose recording"),
+        (arrays(frames=0), "no frames"),
+    ],
+)
+def test_a_bad_recording_is_refused_with_its_name_and_the_cause(tmp_path, changes, cause):
+    np.savez(tmp_path / "bad.npz", **arrays() | changes)
+    with pytest.raises(InputError, match=rf"bad\.npz: .*{cause}"):
+        load_recording(tmp_path / "bad.npz")
+
+
+def test_a_truncated_recording_is_refused(tmp_path):
+    path = tmp_path / "cut.npz"
+    np.savez_compressed(path, **arrays())
+    path.write_bytes(path.read_bytes()[:300])
+    with pytest.raises(InputError, match="damaged"):
+        load_recording(path)
