@@ -81,7 +81,9 @@ def _idling(random: Generator) -> list[Act]:
             (
                 Turn(random.uniform(-180, 180)),
                 Assume({f"{side}_{name}": degrees for name, degrees in scratch.items()}, random.uniform(0.3, 2)),
-                Assume({"trunk_lean": stoop, "hip_flexion": stoop, "shoulder_elevation": stoop}, random.uniform(0.3, 2)),
+                Assume(
+                    {"trunk_lean": stoop, "hip_flexion": stoop, "shoulder_elevation": stoop}, random.uniform(0.3, 2)
+                ),
             ),
             random,
         )
@@ -108,13 +110,17 @@ def _filmed(true: Recording, times: Array, fps: float, random: Generator) -> Rec
     following = np.tanh(np.nan_to_num(moved) @ random.normal(0, 0.6, (99, 99))).reshape(frames, 33, 3)
     error = random.normal(0, 0.7, (33, 3)) + 0.5 * _wander((frames, 33, 3), 0.6 * fps, random) + 0.7 * following
     error = (error + random.normal(0, 0.25, error.shape)) * (0.012, 0.012, 0.04) * severity
-    error[..., 2] += true.world[..., 2] * random.uniform(-0.4, 0.3) + np.abs(true.world[..., 1]) * random.normal(0, 0.12)
+    error[..., 2] += true.world[..., 2] * random.uniform(-0.4, 0.3) + np.abs(true.world[..., 1]) * random.normal(
+        0, 0.12
+    )
     for _ in range(random.poisson(1.5) * (random.random() < 0.4)):
         start, limb = random.integers(frames), _pick(_LIMBS, random)
         during = slice(start, start + 1 + int(random.exponential(0.2) * fps))
         twin = (true.world[during][:, MIRROR[limb]] - true.world[during][:, limb]) * (0.2, 1, 1)
         error[during, limb] += twin if random.random() < 0.5 else random.normal(0, 0.15, 3)
-    per_metre = np.nanstd(true.image - np.nanmean(true.image, 1, keepdims=True), (0, 1)) / np.nanstd(true.world, (0, 1))[:2]
+    per_metre = (
+        np.nanstd(true.image - np.nanmean(true.image, 1, keepdims=True), (0, 1)) / np.nanstd(true.world, (0, 1))[:2]
+    )
     lost = (_wander((frames,), 0.3 * fps, random) > 1.5) & (random.random() < 0.15)
     gone = np.where(lost, np.nan, 0)[:, None, None]
     image = true.image + error[..., :2] * per_metre

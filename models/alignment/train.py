@@ -75,7 +75,9 @@ def fit(real: list[Stream], made: list[Stream]) -> Network:
 
 def _interest(streams: list[Stream]) -> np.ndarray:
     """Streams with more movement in them are drawn more often, but one long take must not crowd out the rest."""
-    weights = np.sqrt([min((each.foreign != UNKNOWN).sum(), 600) + 10 * (each.phases != UNKNOWN).any() for each in streams])
+    weights = np.sqrt(
+        [min((each.foreign != UNKNOWN).sum(), 600) + 10 * (each.phases != UNKNOWN).any() for each in streams]
+    )
     return weights / weights.sum()
 
 
@@ -83,7 +85,9 @@ def _window(stream: Stream, random: np.random.Generator) -> tuple[np.ndarray, ..
     start = max(random.integers(-_WINDOW // 4, max(len(stream.phases) - _WINDOW // 2, 1)), 0)
     inputs, phases, foreign = (each[start : start + _WINDOW] for each in (stream.inputs, stream.phases, stream.foreign))
     lacking = (0, _WINDOW - len(phases))
-    return np.pad(inputs, (lacking, (0, 0))), *(np.pad(each, lacking, constant_values=UNKNOWN) for each in (phases, foreign))
+    return np.pad(inputs, (lacking, (0, 0))), *(
+        np.pad(each, lacking, constant_values=UNKNOWN) for each in (phases, foreign)
+    )
 
 
 def main() -> None:

@@ -46,7 +46,9 @@ def main() -> None:
         wrongly_named += bool(set(live) - accepted)
         contradicted += bool(set(named_live(recording, network, each["is"][0])) - accepted)
     print(f"Whole recordings: {right} right of {len(inputs)}")
-    print(f"Live: {len(named_at_s)} named, a median {median(named_at_s):.1f} s in; {wrongly_named} wrongly at some time")
+    print(
+        f"Live: {len(named_at_s)} named, a median {median(named_at_s):.1f} s in; {wrongly_named} wrongly at some time"
+    )
     print(f"Live, expecting the right exercise: {contradicted} told that it looks like another")
 
 

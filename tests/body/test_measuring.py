@@ -94,7 +94,9 @@ def test_a_joint_that_leaps_is_doubted_for_a_while():
 
 def test_smoothing_takes_out_most_jitter():
     random, gauge, still = np.random.default_rng(0), Gauge(), seen_as(POSTURE, 90)
-    noisy = [replace(still, time=frame / 30, image=still.image + random.normal(0, 0.003, (33, 2))) for frame in range(90)]
+    noisy = [
+        replace(still, time=frame / 30, image=still.image + random.normal(0, 0.003, (33, 2))) for frame in range(90)
+    ]
     raw = np.std([Gauge().read(pose)["left_knee_flexion"] for pose in noisy])
     assert np.std([gauge.read(pose)["left_knee_flexion"] for pose in noisy]) < 0.6 * raw
 

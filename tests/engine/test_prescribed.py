@@ -50,7 +50,9 @@ def test_a_limit_is_warned_of_before_it_is_reached_and_recorded_when_passed():
 
 def test_copying_the_demonstration_stays_clear_of_the_limit():
     _, result = coached("squat", KNEE_TO_60, Rep(), Rep(), goal=KNEE_TO_60)
-    assert [(each.verdict, each.limits_passed, each.limits_unseen) for each in result.repetitions] == [("good", (), ())] * 2
+    assert [(each.verdict, each.limits_passed, each.limits_unseen) for each in result.repetitions] == [
+        ("good", (), ())
+    ] * 2
     assert {cue.kind for cue in result.cues} == {"count"}
 
 
@@ -109,7 +111,9 @@ def test_no_cue_or_arrow_urges_movement_past_a_limit(seed):
         update, now = coach.push(pose), onward * performance.stance(pose.time).angles[measure]
         furthest = max(furthest, now)
         if now > onward * bound - 6:
-            assert not [each for each in update.deviations if each.measure == measure and SIGN[each.direction] != onward]
+            assert not [
+                each for each in update.deviations if each.measure == measure and SIGN[each.direction] != onward
+            ]
         if furthest > onward * bound - 6:
             assert not urging & {cue.text for cue in update.cues}
         furthest = -np.inf if update.repetitions or update.state == "rest" else furthest

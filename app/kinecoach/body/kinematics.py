@@ -78,11 +78,11 @@ def skeleton(angles: Mapping[str, float], yaw_deg: float = 0) -> Array:
             points[INDEX[name.format(side)]] = neck + (offset * flip) @ chest
         hike = HALF_SHOULDERS_M * radians(own["shoulder_hike"])
         shoulder = neck + (outward * HALF_SHOULDERS_M, hike, 0) @ chest
-        for name, offset in _arm(own).items():
-            points[INDEX[f"{side}_{name}"]] = shoulder + (offset * flip) @ trunk
+        for name, reach in _arm(own).items():
+            points[INDEX[f"{side}_{name}"]] = shoulder + (reach * flip) @ trunk
         hip = outward * _HALF_HIPS_M * np.array([cos(tilt), sin(tilt), 0])
-        for name, offset in _leg(own, angle["trunk_lean"]).items():
-            points[INDEX[f"{side}_{name}"]] = hip + offset * flip
+        for name, reach in _leg(own, angle["trunk_lean"]).items():
+            points[INDEX[f"{side}_{name}"]] = hip + reach * flip
     return points @ body_axes(yaw_deg)
 
 

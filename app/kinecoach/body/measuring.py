@@ -7,8 +7,8 @@ from math import acos, asin, atan2, cos, degrees, exp, hypot, isnan, nan, radian
 import numpy as np
 
 from kinecoach.body.kinematics import (
-    HALF_SHOULDERS_M,
     EARS_ABOVE_SHOULDERS_M,
+    HALF_SHOULDERS_M,
     TORSO_M,
     Vector,
     arm_axes,

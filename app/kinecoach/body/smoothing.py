@@ -52,7 +52,7 @@ class Jitter:
         surprise = np.abs(speed - self._speed) * elapsed - _BRISK_DEG_S2 * elapsed**2
         self._jumps = np.fmax(self._jumps * exp(-elapsed / _JUMPS_FADE_S), np.minimum(_JUMP_DOUBT * surprise, 90))
         self._degrees, self._speed = degrees, speed
-        return self._jumps
+        return np.asarray(self._jumps)
 
 
 def _weight(cutoff_hz: float, elapsed_s: float) -> float:

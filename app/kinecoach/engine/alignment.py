@@ -92,7 +92,9 @@ class Aligner:
             return None
         foreign, misfit = (total / (self._raised_s or 1) for total in (self._foreign_s, self._misfit_s))
         set_out = (self._trough - self.reference.first) / self._range
-        return Attempt(self._began(), set_out, self._rise(), foreign, misfit - _RISE_WORTH_DEG * self._rise(), lost=False)
+        return Attempt(
+            self._began(), set_out, self._rise(), foreign, misfit - _RISE_WORTH_DEG * self._rise(), lost=False
+        )
 
     @property
     def at_start(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import inf, isnan, nan
 
 from kinecoach.body.landmarks import INDEX
-from kinecoach.body.measures import MEASURES, POSITION
+from kinecoach.body.measures import MEASURES, POSITION, Direction
 from kinecoach.body.measuring import Gauge, Reading
 from kinecoach.body.pose import Pose
 from kinecoach.engine import phrases
@@ -158,7 +158,7 @@ class Coach:
         together = "both" in self.exercise.sides and len(active) == 2
         deviations = {each.measure: each for side in (active if together else [working]) for each in side.deviations}
         for bound, degrees in self._limits.exceeded:
-            direction = "more" if bound.sign > 0 else "less"
+            direction: Direction = "more" if bound.sign > 0 else "less"
             joint, way = arrow(reference, bound.measure, direction, reference.reach, reading.yaw_deg)
             deviations[bound.measure] = Deviation(bound.measure, direction, degrees, 2.0, joint, way)
         share = min(max(aligner.share, 0), 1) if active else 0.0

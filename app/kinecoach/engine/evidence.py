@@ -38,7 +38,7 @@ def reasoned(motion: Motion, strays: Strays, by_arms: bool) -> Array:
     rising = _above(motion.speed_per_s / max(motion.rise, 0.3), 0.15, 0.05)
     other = _above(_strangeness(strays, by_arms), 1, 0.12)
     phases = (1 - moving, moving * (1 - falling) * rising, moving * (1 - falling) * (1 - rising), moving * falling)
-    return np.array([*(phase * (1 - other) for phase in phases), other]) + _DOUBT
+    return np.array([*(phase * (1 - other) + _DOUBT for phase in phases), other + _DOUBT])
 
 
 def _strangeness(strays: Strays, by_arms: bool) -> float:

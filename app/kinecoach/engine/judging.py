@@ -29,6 +29,7 @@ _LEAST_HOLD_S, _HELD_ENOUGH = 1.5, 0.75
 _USUAL_DEG = {"trunk": 7.0, "leg": 10.0, "arm": 12.0}  # how far good performers sit from a reference
 _PERSONAL = ("shoulder_hike", "shoulder_plane", "ankle_plantarflexion")
 _LEAST_SEEN = 0.6
+_MOVING: tuple[Literal["out", "back"], ...] = ("out", "back")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,11 @@ class _Shape:
         self.height = (progress - progress[self.trough]) / max(self.rise, 0.01)
         # The peak is read over several frames, so that one slip of the pose model does not set it.
         level = max(float(np.quantile(self.height[self.trough :], 0.6 if stays else 0.8)), 0.55 if stays else 0.9)
-        up = progress >= min(0.7, progress.max() - 0.1) if hold else (self.height >= _TOP * level) & (frames >= self.trough)
+        up = (
+            progress >= min(0.7, progress.max() - 0.1)
+            if hold
+            else (self.height >= _TOP * level) & (frames >= self.trough)
+        )
         first, last = np.flatnonzero(up)[[0, -1]] if up.any() else (self.crest, self.crest)
         self.top = (frames >= first) & (frames <= last)
         self.returning = (frames > last) | (frames < self.trough)
@@ -119,7 +124,7 @@ def judge(comparer: Comparer, trace: Trace, view: ViewFit) -> Judgement:
             during = shape.top if check.when == "peak" else frames
             findings.append(finding(check, time[during], float(worst_deg[column]), float(worst[column])))
 
-    ratios = {name: ratio for name in ("out", "back") if (ratio := shape.speed_ratio(reference, name))}
+    ratios = {name: ratio for name in _MOVING if (ratio := shape.speed_ratio(reference, name))}
     findings += _rushing(reference, shape, ratios) + _short_hold(reference, shape)
     ends = comparer.at_peak | comparer.at_start
     span = max(reference.reach - reference.first, 0.1)
@@ -156,7 +161,9 @@ def _unlikeness(reference: Reference, trace: Trace, shape: _Shape, view: ViewFit
     names = [name for name in reference.rules if MEASURES[name].kind not in _PERSONAL]
     at = [POSITION[name] for name in names]
     off = (trace.degrees[:, at] - reference.expected(shape.progress, shape.returning)[:, at] + 180) % 360 - 180
-    usual = np.maximum([_USUAL_DEG[MEASURES[name].part] for name in names], doubt_in(view, trace.uncertainty_deg[:, at]) / 1.5)
+    usual = np.maximum(
+        [_USUAL_DEG[MEASURES[name].part] for name in names], doubt_in(view, trace.uncertainty_deg[:, at]) / 1.5
+    )
     ratios = np.abs(off) / usual
     return float(np.nanmean(ratios)) if not np.isnan(ratios).all() else 0.0
 

@@ -61,7 +61,11 @@ def held_back(
     for bound in bounds_of(reference):
         position = POSITION[bound.measure]
         doubt = uncertainty_deg[..., position]
-        best = np.fmin(doubt, uncertainty_deg[..., POSITION[opposite(bound.measure)]]) if reference.side == "both" else doubt
+        best = (
+            np.fmin(doubt, uncertainty_deg[..., POSITION[opposite(bound.measure)]])
+            if reference.side == "both"
+            else doubt
+        )
         clear = (bound.room_deg(degrees[..., position]) > doubt + _NUDGE_DEG) & (best <= _CHECKABLE_DEG)
         blocked |= ~clear[..., None] & np.array([_urges(reference, bound, *each) for each in corrections], dtype=bool)
     return blocked

@@ -41,6 +41,10 @@ _TWINS = {"marching": "hurdle-step", "hurdle-step": "marching"}
 class Recogniser:
     """Watches one stream. Told which exercise to expect, it names another only when that one is ruled out."""
 
+    _memory: Floats
+    _named: str | None
+    _streak: int
+
     def __init__(self, expected: str | None = None, network: InferenceSession | None = None) -> None:
         self._expected = expected
         self._network = network or load_network("recognition.onnx")
@@ -75,8 +79,7 @@ class Recogniser:
         self._due_s = time_s - 1e-3  # so that rounding never makes a punctual frame early
         self._memory = self._blank
         self._recent: deque[Floats] = deque(maxlen=LOOK_BACK_STEPS + 1)
-        self._named: str | None = None
-        self._streak = 0
+        self._named, self._streak = None, 0
 
     def _name(self, chances: Floats) -> str | None:
         chance: dict[str, float] = dict(zip(self.exercises, chances.tolist(), strict=True))

@@ -85,7 +85,7 @@ class Acting(Model):
     """How the drawn figure shows a mistake."""
 
     offsets_deg: dict[PosedMeasureName, Degrees] = {}  # added to the reference, in full at the peak
-    range: float = Field(1, gt=0, le=2)  # the share of the movement that is made
+    range: float = Field(default=1, gt=0, le=2)  # the share of the movement that is made
     from_start: bool = False  # the offsets are in full at the start, and fade towards the peak
 
 
@@ -94,7 +94,7 @@ class Mistake(Model):
 
     name: Name
     advice: Sentence = ""  # {side} is left or right
-    signs: tuple[Sign, ...] = Field((), max_length=40)
+    signs: tuple[Sign, ...] = Field(default=(), max_length=40)
     rushed: Literal["out", "back"] | None = None
     safety: bool = False  # said at once, not as the repetition ends
     acting: Acting = Acting()
@@ -107,19 +107,19 @@ class Exercise(Model):
     name: Name
     plural: Sentence = ""  # as in "This set is squats"
     region: Region = "whole-body"
-    instructions: tuple[Sentence, ...] = Field((), max_length=20)
+    instructions: tuple[Sentence, ...] = Field(default=(), max_length=20)
     kind: Literal["repetitions", "hold"] = "repetitions"
     tracked: bool = True  # false where the camera cannot follow it, and a timer must do
-    views: tuple[View, ...] = Field(("front",), min_length=1, max_length=2)  # the best first
-    postures: tuple[Posture, ...] = Field(("standing",), min_length=1, max_length=4)  # the one shown first
-    sides: tuple[Side, ...] = Field(("both",), min_length=1, max_length=4)  # the usual first; both is both at once
+    views: tuple[View, ...] = Field(default=("front",), min_length=1, max_length=2)  # the best first
+    postures: tuple[Posture, ...] = Field(default=("standing",), min_length=1, max_length=4)  # the one shown first
+    sides: tuple[Side, ...] = Field(default=("both",), min_length=1, max_length=4)  # the usual first; both is both at once
     prop: Literal["chair", "wall", "mat"] | None = None
     counts_at: Literal["return", "peak"] = "return"  # with peak, a set may also begin there
     lead: MeasureName  # the angle that is traced, and that a prescribed target is for
     key_poses: tuple[KeyPose, ...] = Field(min_length=2, max_length=64)
     phases: Phases
     measures: dict[MeasureName, Rule]
-    mistakes: tuple[Mistake, ...] = Field((), max_length=40)
+    mistakes: tuple[Mistake, ...] = Field(default=(), max_length=40)
 
     @property
     def one_sided(self) -> bool:

@@ -95,19 +95,19 @@ class Prescription(_Period):
     exercise: Name  # the id of one of the programme's exercises
     test: StandardTest | None = None
     side: Side = "both"  # both: at once if the exercise allows it, else each side in turn
-    sets: int = Field(2, ge=1, le=20)  # for each side
-    repetitions: int | None = Field(None, ge=1, le=200)
-    seconds: float | None = Field(None, ge=1, le=1800)  # of a set: a hold's length, or as many as time allows
-    hold_s: float | None = Field(None, ge=0, le=120)  # at the top of each repetition
-    tempo_s: float | None = Field(None, ge=0.5, le=60)  # for one repetition, without its hold
-    rest_s: float = Field(30, ge=0, le=600)
-    times_a_day: int = Field(1, ge=1, le=12)
-    days: tuple[Weekday, ...] = Field(WEEKDAYS, min_length=1, max_length=7)
+    sets: int = Field(default=2, ge=1, le=20)  # for each side
+    repetitions: int | None = Field(default=None, ge=1, le=200)
+    seconds: float | None = Field(default=None, ge=1, le=1800)  # of a set: a hold's length, or as many as time allows
+    hold_s: float | None = Field(default=None, ge=0, le=120)  # at the top of each repetition
+    tempo_s: float | None = Field(default=None, ge=0.5, le=60)  # for one repetition, without its hold
+    rest_s: float = Field(default=30, ge=0, le=600)
+    times_a_day: int = Field(default=1, ge=1, le=12)
+    days: tuple[Weekday, ...] = Field(default=WEEKDAYS, min_length=1, max_length=7)
     target_deg: Degrees | None = None  # for the exercise's leading measure
-    limits: tuple[Limit, ...] = Field((), max_length=12)
+    limits: tuple[Limit, ...] = Field(default=(), max_length=12)
     load: Sentence = ""
     support: Sentence = ""
-    ignored: tuple[Name, ...] = Field((), max_length=80)  # names of measures and of mistakes
+    ignored: tuple[Name, ...] = Field(default=(), max_length=80)  # names of measures and of mistakes
     notes: Paragraph = ""  # the therapist's own words
     counting: Literal["camera", "timer", "own-count"] = "camera"
 

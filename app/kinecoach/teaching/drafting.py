@@ -79,7 +79,8 @@ def _sides(shown: Sequence[Demonstration], lead: Measure) -> tuple[Side, ...]:
     if sides.count("both") * 2 > len(sides):
         return ("both", "left", "right", "alternating") if lead.part == "arm" else ("both",)
     changes = [a.side != b.side for a, b in pairwise(shown) if a.take is b.take]
-    usual: Side = "alternating" if changes and np.mean(changes) > 0.6 else max(("left", "right"), key=sides.count)
+    commoner: Side = "right" if sides.count("right") > sides.count("left") else "left"
+    usual: Side = "alternating" if changes and np.mean(changes) > 0.6 else commoner
     rest: tuple[Side, ...] = (
         ("left", "right", "alternating", "both") if lead.part == "arm" else ("left", "right", "alternating")
     )

@@ -65,7 +65,8 @@ def _excursions(take: Take, signal: Array, turn: float) -> list[Excursion]:
     for frame, value in enumerate(signal.tolist()):
         if peak is None:
             trough = frame if value <= signal[trough] else trough
-            peak = dip = frame if value - signal[trough] >= turn else None
+            if value - signal[trough] >= turn:
+                peak = dip = frame
         elif signal[peak] - signal[dip] >= turn and value - signal[dip] >= turn:
             spans.append((trough, peak, dip))
             trough, peak, dip = dip, frame, frame

@@ -60,7 +60,9 @@ def _sides(draft: Draft[Exercise]) -> list[tuple[str, QWidget]]:
     return _ranked(draft.at("sides"), SIDE_TITLES, _("Usual side"), one_of=("left", "right", "alternating"))
 
 
-def _ranked(spot: Spot, options: Mapping[Any, str], text: str, one_of: tuple[str, ...] = ()) -> list[tuple[str, QWidget]]:
+def _ranked(
+    spot: Spot, options: Mapping[Any, str], text: str, one_of: tuple[str, ...] = ()
+) -> list[tuple[str, QWidget]]:
     """A tuple whose first entry is the usual one."""
 
     def put_first(value: str) -> None:

@@ -45,11 +45,13 @@ class MistakesTab(QWidget):
         advice = fields.named(fields.line(spot.at("advice"), _("What to say")), _("Advice"))
         fill(
             self._card.body,
-            panel(form(
-                (_("Name"), fields.line(spot.at("name"), letters=fields.NAME_LETTERS)),
-                (_("Advice"), fields.spoken(advice, self._services)),
-                (_("Speed"), fields.Pick(spot.at("rushed"), _RUSHED)),
-            )),
+            panel(
+                form(
+                    (_("Name"), fields.line(spot.at("name"), letters=fields.NAME_LETTERS)),
+                    (_("Advice"), fields.spoken(advice, self._services)),
+                    (_("Speed"), fields.Pick(spot.at("rushed"), _RUSHED)),
+                )
+            ),
             fields.tick(spot.at("safety"), _("A matter of safety: say it at once, not as the repetition ends")),
             Label(_("Any one of these signs shows it"), "strong"),
             fields.Rows(spot.at("signs"), self._sign),

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from kinecoach.exercise.library import built_in
 from kinecoach.exercise.programme import TEST_EXERCISES, TEST_NAMES, Prescription, Programme, StandardTest
-from kinecoach.records.describing import dose_of, schedule_of, with_side
+from kinecoach.records.describing import dose_of, schedule_of
 from kinecoach.records.starters import starter_programmes
 from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.theme import theme
