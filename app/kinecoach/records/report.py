@@ -1,7 +1,7 @@
 """The therapist's report: one page, alerts first."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -43,7 +43,7 @@ def write_report(
     alone = store.session(results.sessions[0].id).attempts if len(results.sessions) == 1 else ()
     with pdf(path, _("Kinecoach report: {name}").format(name=results.person.name)) as paper:
         room = PAGE.inset(top=_title(paper, results, followed[-1].plan.name if followed else _("No programme")))
-        exercises = partial(_exercises, attempts=alone)
+        exercises: Callable[[Paper, Box, Progress], float] = partial(_exercises, attempts=alone)
         for section in stepping((_alerts, _done, exercises, _pain_and_tests, _changes, _sources), progress):
             room = room.inset(top=section(paper, room, results))
         footer = _(
