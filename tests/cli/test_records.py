@@ -57,14 +57,20 @@ def test_a_saved_demo_can_be_reported_and_exported(kinecoach, tmp_path):
     assert (session.doses[0].count, session.works[0].incomplete) == (1, 1)
 
 
-def test_an_example_needs_a_person_and_an_exercise_goes_to_the_library(kinecoach, tmp_path):
+def test_an_example_needs_a_person(kinecoach):
     assert "--patient" in kinecoach("import", STARTERS / "knee.kcprogramme", status=1)
     assert "Demo patient now follows" in kinecoach("import", STARTERS / "knee.kcprogramme", "--patient", "Demo patient")
-    save_document(built_in("squat"), tmp_path / "squat.json")
-    assert "valid exercise" in kinecoach("check", "squat.json")
-    kinecoach("import", "squat.json")
+
+
+def test_an_imported_exercise_replaces_nothing_and_comes_in_once(kinecoach, tmp_path):
+    for prop in ("chair", "wall"):
+        save_document(built_in("squat").model_copy(update={"prop": prop}), tmp_path / "squat.json")
+        assert "valid exercise" in kinecoach("check", "squat.json")
+        assert "“Squat (copy)” is now in" in kinecoach("import", "squat.json")
+        assert "already in" in kinecoach("import", "squat.json")
     with Store() as store:
-        assert store.exercises() == [built_in("squat")]
+        assert sorted(each.prop for each in store.exercises()) == ["chair", "wall"]
+        assert "squat" not in [each.id for each in store.exercises()]
 
 
 def test_namesakes_are_told_apart_by_id(kinecoach):

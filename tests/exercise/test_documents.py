@@ -41,6 +41,8 @@ def test_a_resaved_file_reads_the_same(programme, path, encoding):
         ('"max_deg": 90.0', '"max_deg": 60', r"prescriptions\[0\] \(Squat\): The target of 70° is beyond the limit"),
         ('"load": ""', '"limits": []', "'limits' is given twice"),
         ('"2026-04-01"', '"01/04/2026"', r"prescriptions\[0\]\.ends: .* YYYY-MM-DD"),
+        ('"2026-03-02T09:30:00+01:00"', '"20260302"', "issued: .* YYYY-MM-DD"),
+        ('"born": null', '"born": 0', r"patient\.born: .* YYYY-MM-DD"),
         ('"exercise": "squat"', '"exercise": "squats"', r"prescriptions\[0\]\.exercise: 'squats' is not among"),
         ('"version": 1', '"version": 2, "novel": 1', "made by a newer Kinecoach"),
         ('"issued"', '"made"', "issued: Field required"),

@@ -26,6 +26,7 @@ from tests.records.examples import (
     AWKWARD_NAMES,
     FIRST_SET,
     SQUATS,
+    attempt,
     enrol,
     everything_in,
     exercise,
@@ -124,11 +125,16 @@ def test_a_file_that_would_mix_two_patients_is_refused(store, clinic, send):
     def with_sessions_of_another(heading):
         heading["patient"] = heading["programmes"][0]["programme"]["patient"] = stranger
 
+    def with_another_programme(heading):
+        prescriptions = heading["programmes"][0]["programme"]["prescriptions"]
+        prescriptions[:] = [prescriptions[0] | {"days": [day]} for day in ("mon", "tue")]
+
     before = everything_in(clinic)
     for edit, cause in [
         (with_sessions_of_another, "already recorded differently, for Demo patient"),
         (lambda heading: heading.update(patient=stranger), "belongs to another patient"),
         (lambda heading: heading["patient"].update(name="Zoë", born="1960-01-01"), "someone else"),
+        (with_another_programme, "programme “Demo programme” is already recorded differently"),
         (lambda heading: heading["patient"].pop("id"), "patient: id: Field required"),
     ]:
         with pytest.raises(InputError, match=cause):
@@ -159,6 +165,15 @@ def test_the_newest_replays_are_sent_unless_everything_is_asked_for(store, perso
     moved = import_results(clinic, path := send(person, everything=True), at_home=True).person
     assert replay_of(clinic, old, 0).poses and moved.at_home
     assert json.loads(members_of(path)["results.json"])["settings"] == {"rate": 120}
+
+
+def test_older_faulty_repetitions_are_sent_before_older_good_ones(store, person, clinic, send, clock, monkeypatch):
+    old = exercise(store, person, attempt(verdict="faulty"))
+    clock.advance(days=1)
+    new = exercise(store, person)
+    monkeypatch.setattr(exchange, "REPLAY_BYTES", 5 * len(store.poses(new)[0]))
+    import_results(clinic, send(person))
+    assert [sorted(clinic.poses(each)) for each in (old, new)] == [[4], [0, 1, 2, 3]]
 
 
 def test_cancelling_changes_and_writes_nothing(store, person, clinic, send, tmp_path):

@@ -3,7 +3,7 @@ from datetime import UTC, timedelta
 import pytest
 
 from kinecoach.exercise.programme import Patient
-from kinecoach.records.caseload import caseload
+from kinecoach.records.caseload import case_of, caseload
 from kinecoach.records.exchange import export_results, import_results
 from kinecoach.records.journal import begin_session, interrupted
 from kinecoach.records.prescribing import prescribe, take_programme
@@ -130,6 +130,36 @@ def test_those_who_need_attention_come_first_until_reviewed(store, clock):
     assert [alert.text for alert in caseload(store)[0].alerts] == ["Missed 3 days in a row"]
     store.mark_reviewed(well.id)
     assert [case.needs_attention for case in caseload(store)] == [True, False]
+
+
+def test_a_possible_fall_is_not_buried_by_later_alerts(store, clock):
+    sore, fallen = (enrol(store, patient=Patient(name=name)) for name in ("Demo patient A", "Demo patient B"))
+    exercise(store, fallen, Stop(FIRST_SET, "drop"))
+    for _ in range(5):
+        clock.advance(days=1)
+        exercise(store, fallen, LimitNote(FIRST_SET, "left_knee_flexion", "passed"))
+        exercise(store, sore, pain=(2, 8))
+    assert [(case.person.id, case.alerts[0].kind) for case in caseload(store)] == [
+        (fallen.id, "help"),
+        (sore.id, "pain"),
+    ]
+    assert [alert.kind for alert in case_of(store, fallen).alerts] == ["help", *["limit"] * 5]
+
+
+def test_missed_days_that_are_heard_of_after_a_review_still_need_attention(store, person, clinic, clock, tmp_path):
+    def send():
+        exercise(store, person)
+        export_results(store, person.id, tmp_path / "sent")
+        return import_results(clinic, tmp_path / "sent").person
+
+    listed = send()
+    clock.advance(days=5)
+    clinic.mark_reviewed(listed.id)
+    send()
+    assert [alert.text for alert in caseload(clinic)[0].alerts] == ["Missed 4 days in a row"]
+    clinic.mark_reviewed(listed.id)
+    send()
+    assert not caseload(clinic)[0].needs_attention
 
 
 def test_doing_little_every_day_needs_attention(store, person, clock):

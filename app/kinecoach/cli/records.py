@@ -65,6 +65,7 @@ def import_(
 ) -> None:
     from kinecoach.exercise.documents import load_exercise, load_programme
     from kinecoach.records.exchange import import_results
+    from kinecoach.records.own_exercises import take_exercise
     from kinecoach.records.results_file import kind_of
 
     kind = kind_of(file)
@@ -73,8 +74,7 @@ def import_(
     with _opened_store() as store:
         match kind:
             case "exercise":
-                store.save_exercise(exercise := load_exercise(file))
-                _say(_("{name} is in your library of exercises.").format(name=exercise.name))
+                _say(take_exercise(store, load_exercise(file)))
             case "programme":
                 programme = load_programme(file)
                 try:
@@ -142,7 +142,7 @@ def save_demo(sets: "Sequence[tuple[Exercise, Recording, Sequence[Repetition]]]"
         person = store_demo(store, sets)
         if store.unsaved:
             raise InputError(_("The demo could not be saved."))
-    complain(_("Saved under “{name}”. Try: kinecoach report --out demo.pdf").format(name=person.name))
+    complain(_('Saved. Try: kinecoach report --out demo.pdf --patient "{name}"').format(name=person.name))
 
 
 def _take(store: "Store", programme: "Programme", name: str | None) -> "Person":

@@ -21,7 +21,9 @@ Document = TypeVar("Document", bound=BaseModel)
 
 _PLAINER = {  # than pydantic's own words
     "extra_forbidden": _("no such field"),
+    "unexpected_keyword_argument": _("no such field"),
     "date_from_datetime_parsing": _("write a real date as YYYY-MM-DD"),
+    "datetime_from_date_parsing": _("write a real time as YYYY-MM-DDTHH:MM:SS+HH:MM"),
 }
 _KINDS = {
     "kinecoach-exercise": _("an exercise"),

@@ -7,7 +7,15 @@ from itertools import combinations
 from typing import Annotated, Any, Literal, Self, get_args
 from uuid import UUID, uuid4
 
-from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    model_validator,
+)
 
 from kinecoach.body.landmarks import opposite
 from kinecoach.body.measures import MEASURES, sided
@@ -43,6 +51,13 @@ def _plausible_year(day: date) -> date:
     return day
 
 
+def _not_a_number(value: Any) -> Any:
+    """pydantic would read 20260302 as seconds since 1970."""
+    if isinstance(value, int | float) or (isinstance(value, str) and "-" not in value[1:]):
+        raise ValueError(_("write a real date as YYYY-MM-DD"))
+    return value
+
+
 def _given_in_files(field: str, data: Any, info: ValidationInfo) -> Any:
     """For a field whose default is new each time, and so would differ each time that the file is read."""
     if info.context == FROM_FILE and isinstance(data, dict) and field not in data:
@@ -50,8 +65,8 @@ def _given_in_files(field: str, data: Any, info: ValidationInfo) -> Any:
     return data
 
 
-Day = Annotated[date, AfterValidator(_plausible_year)]
-Moment = Annotated[AwareDatetime, AfterValidator(_plausible_year)]
+Day = Annotated[date, BeforeValidator(_not_a_number), AfterValidator(_plausible_year)]
+Moment = Annotated[AwareDatetime, BeforeValidator(_not_a_number), AfterValidator(_plausible_year)]
 Pain = Annotated[int, Field(ge=0, le=10)]
 Paragraph = Annotated[str, StringConstraints(max_length=2000)]
 

@@ -36,6 +36,11 @@ class Alert:
     urgent: bool  # it puts the patient among those who need attention
     text: str
 
+    @property
+    def gravity(self) -> int:
+        """Higher for the graver kinds; 0 if it is not urgent."""
+        return len(KINDS) - list(KINDS).index(self.kind) if self.urgent else 0
+
 
 def session_alerts(session: SessionSummary) -> list[Alert]:
     return [Alert(session.day, *found) for found in (*_health(session), *_exercises(session))]

@@ -12,7 +12,7 @@ from kinecoach.wording import _
 
 RECENT = timedelta(days=14)
 LOW_ADHERENCE = 0.5
-_SESSIONS_SHOWN = 3
+_SESSIONS_LISTED = 2  # enough for the gravest alert, and to know whether there are more
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class Case:
     programme_name: str  # empty if they have none
     last_session: date | None
     adherence: float | None  # over the last two weeks that are known
-    alerts: tuple[Alert, ...]  # the latest urgent ones that have not been marked as reviewed
+    alerts: tuple[Alert, ...]  # urgent and not yet marked as reviewed; the gravest first
 
     @property
     def needs_attention(self) -> bool:
@@ -29,13 +29,13 @@ class Case:
 
 
 def caseload(store: Store) -> list[Case]:
-    """Those who need attention first, and otherwise by name."""
+    """Those with the gravest alerts first, and otherwise by name."""
     with store.records.reading():
-        cases = [case_of(store, person) for person in store.people()]
-    return sorted(cases, key=lambda case: not case.needs_attention)
+        cases = [case_of(store, person, _SESSIONS_LISTED) for person in store.people()]
+    return sorted(cases, key=lambda case: -case.alerts[0].gravity if case.alerts else 0)
 
 
-def case_of(store: Store, person: Person) -> Case:
+def case_of(store: Store, person: Person, most_sessions: int | None = None) -> Case:
     today = store.today()
     known_until = person.known_until(today)
     period = ((known_until or today) - RECENT, known_until or today)
@@ -49,8 +49,9 @@ def case_of(store: Store, person: Person) -> Case:
         text = _("Did {share:.0%} of the programme in two weeks").format(share=adherence)
         lapses.append(Alert(period[1], "missed", True, text))
     lapses += _silence(person, current, today)
-    alerts = [alert for each in store.unreviewed_sessions(person.id, _SESSIONS_SHOWN) for alert in session_alerts(each)]
+    alerts = [alert for each in store.unreviewed_sessions(person.id, most_sessions) for alert in session_alerts(each)]
     alerts += [alert for alert in lapses if alert.day > (person.reviewed or date.min)]
+    alerts.sort(key=lambda alert: (alert.gravity, alert.day), reverse=True)
     return Case(
         person=person,
         programme_name=current.plan.name if current else "",

@@ -89,6 +89,11 @@ class KeptAttempt(Model):
     def counted(self) -> bool:
         return replace(self.repetition, verdict=self.verdict).counted if self.overruling else self.repetition.counted
 
+    @property
+    def of_note(self) -> bool:
+        """Anything but plainly good."""
+        return {self.verdict, self.repetition.verdict} != {"good"} or bool(self.repetition.limits_passed)
+
 
 class SessionRecord(Model):
     model_config = ConfigDict(str_max_length=2000)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from kinecoach.errors import InputError
+from kinecoach.exercise.programme import Programme
 from kinecoach.files import write_atomically
 from kinecoach.records.entries import Edition, Person, SessionRecord
 from kinecoach.records.results_file import (
@@ -29,7 +30,8 @@ from kinecoach.records.store import Store
 from kinecoach.wording import _, ngettext
 
 # Replays are sent newest first up to this, so that the file fits in an email.
-REPLAY_BYTES = 12 << 20
+REPLAY_BYTES = 15 << 20
+_KEPT_FOR_FAULTS = 1 / 3  # of that room, so that the repetitions a therapist looks for reach further back
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,7 @@ def export_results(
     unsaved = {key: session.record for key, session in store.unsaved.items() if session.person_id == person_id}
     session_ids = list(dict.fromkeys([*store.session_ids(person_id), *unsaved]))[-MAX_SESSIONS:]
     room = MAX_FILE_BYTES // 2 if everything else REPLAY_BYTES
+    reserve = 0 if everything else room * _KEPT_FOR_FAULTS
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         archive.writestr(HEADING, _heading(store, person_id, session_ids, everything).model_dump_json())
@@ -68,8 +71,9 @@ def export_results(
             record = unsaved.get(session_id) or store.session(session_id)
             archive.writestr(session_member(session_id), record.model_dump_json())
             # A kill can leave the poses of a repetition that was never written down.
+            wanted = {place for place, each in enumerate(record.attempts) if room > reserve or each.of_note}
             poses = store.poses(session_id) if room > 0 else {}
-            poses = {attempt: each for attempt, each in poses.items() if attempt < len(record.attempts)}
+            poses = {attempt: each for attempt, each in poses.items() if attempt in wanted}
             if poses and len(replays := Replays(poses=poses).model_dump_json()) <= MAX_MEMBER_BYTES:
                 archive.writestr(replays_member(session_id), replays)
                 room -= sum(map(len, poses.values()))
@@ -101,6 +105,7 @@ def import_results(store: Store, path: Path, *, at_home: bool = False, progress:
     with open_results(path) as file, store.transaction():
         person = _person_of(store, file, path, at_home)
         for followed in file.heading.programmes:
+            _check_is_the_same(store.programme_with(person.id, followed.fingerprint), followed.programme, path)
             edition = Edition.of(followed.programme, followed.taken, followed.fingerprint)
             store.save_edition(person.id, edition, followed.programme)
         outcomes = Counter(
@@ -121,7 +126,11 @@ def _person_of(store: Store, file: ResultsFile, path: Path, at_home: bool) -> Pe
         raise InputError(message.format(file=path, known=known.name, sent=sent.name))
     # Their clock may be wrong, but their time zone is at most a day ahead.
     heard = max(person.heard or date.min, min(heading.made.date(), store.today() + timedelta(1)))
-    person = person.model_copy(update={"heard": heard, "at_home": person.at_home or at_home})
+    # The therapist cannot have reviewed days that only this file tells of.
+    reviewed = person.reviewed
+    if reviewed and heard != person.heard:
+        reviewed = person.heard and min(reviewed, person.heard)
+    person = person.model_copy(update={"heard": heard, "reviewed": reviewed, "at_home": person.at_home or at_home})
     store.save_person(person)
     # They may have sent results before their first programme gave them the therapist's id for them.
     former = store.person_with(heading.formerly)
@@ -129,6 +138,13 @@ def _person_of(store: Store, file: ResultsFile, path: Path, at_home: bool) -> Pe
     if former and theirs and theirs <= set(heading.sessions):
         store.hand_over(former.id, person.id)
     return person
+
+
+def _check_is_the_same(kept: Programme | None, sent: Programme, path: Path) -> None:
+    """Sessions name a prescription by its place, so one fingerprint must not stand for two programmes."""
+    if kept and [each.key for each in kept.prescriptions] != [each.key for each in sent.prescriptions]:
+        message = _("{file}: its programme “{name}” is already recorded differently")
+        raise InputError(message.format(file=path, name=sent.name))
 
 
 def _take_in(

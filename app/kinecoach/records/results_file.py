@@ -167,7 +167,8 @@ def _faulty_fields(record: SessionRecord, session_id: str, programmes: dict[str,
             yield "programme"
         exercises = dict(enumerate(each.exercise for each in programmes[record.programme].prescriptions))
         yield from ("items" for item in record.items if item not in exercises)
-        yield from ("set.item" for key in record.sets() if exercises.get(key.item) != key.exercise_id)
+        strays = (key for key in record.sets() if exercises.get(key.item) != key.exercise_id)
+        yield from (f"set.item {key.item} with set.exercise_id {key.exercise_id[:60]!r}" for key in strays)
     for field, value, low, high in _figures(record):
         if value is not None and not low <= value <= high:
             yield field

@@ -20,12 +20,12 @@ RECORDS = (
             person TEXT NOT NULL REFERENCES people,
             day TEXT NOT NULL CHECK (day IS date(day)),  -- the patient's own date as it began
             started REAL NOT NULL,  -- Unix time
-            unreviewed INTEGER NOT NULL,  -- 1 if it has an urgent alert that the therapist has not seen
+            unreviewed INTEGER NOT NULL,  -- the gravity of its worst alert, until the therapist has seen it
             shares BLOB NOT NULL,
             summary BLOB NOT NULL,
             document BLOB NOT NULL)""",
         "CREATE INDEX sessions_by_day ON sessions (person, day, started, shares)",
-        "CREATE INDEX sessions_unreviewed ON sessions (person, day) WHERE unreviewed",
+        "CREATE INDEX sessions_unreviewed ON sessions (person, unreviewed, day) WHERE unreviewed",
     ),
 )
 

@@ -211,8 +211,10 @@ class Store:
         places = "SELECT rowid FROM sessions WHERE person = ? ORDER BY rowid DESC LIMIT ?"
         return self._summaries(f"rowid IN ({places}) ORDER BY rowid DESC", person_id, count)
 
-    def unreviewed_sessions(self, person_id: str, count: int) -> list[SessionSummary]:
-        return self._summaries("person = ? AND unreviewed ORDER BY day DESC LIMIT ?", person_id, count)
+    def unreviewed_sessions(self, person_id: str, count: int | None = None) -> list[SessionSummary]:
+        """Those with the gravest alerts first, and of those the newest."""
+        where = "person = ? AND unreviewed ORDER BY unreviewed DESC, day DESC LIMIT coalesce(?, -1)"
+        return self._summaries(where, person_id, count)
 
     def shares(self, person_id: str, first: date | None, last: date | None) -> list[tuple[date, dict[str, float]]]:
         """`SessionSummary.shares` of each session with its day, without the cost of the rest."""
@@ -241,12 +243,12 @@ class Store:
 
     def save_session(self, person_id: str, record: SessionRecord, programme: Programme | None) -> None:
         summary = summarise(record, programme)
-        urgent = any(alert.urgent for alert in session_alerts(summary))
+        gravity = max((alert.gravity for alert in session_alerts(summary)), default=0)
         self._write(
             "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
             "unreviewed = excluded.unreviewed, shares = excluded.shares, summary = excluded.summary, "
             "document = excluded.document",
-            *(record.id, person_id, record.day.isoformat(), record.started.timestamp(), urgent),
+            *(record.id, person_id, record.day.isoformat(), record.started.timestamp(), gravity),
             *(seal(json.dumps(summary.shares).encode()), _pack(_SUMMARY.dump_json(summary)), _packed(record)),
         )
 

@@ -108,6 +108,7 @@ class User:
         self._qtbot.wait(1)
 
     def wait_for_work(self):
+        QApplication.processEvents()
         self.wait_until(lambda: not any(task.isVisible() for task in self.window.findChildren(Task)))
 
     def wait_until(self, condition):
@@ -134,6 +135,9 @@ class Answers:
         files, self.files = self.files, []
         return files
 
+    def file_to_open(self, *_details):
+        return self.files.pop()
+
     def file_to_save(self, _parent, _title, name, _kinds):
         self.saved.append(self._folder / name)
         return self.saved[-1]
@@ -143,7 +147,7 @@ class Answers:
 def answers(monkeypatch, tmp_path):
     (folder := tmp_path / "documents").mkdir()
     given = Answers(folder)
-    for name in ("ask", "files_to_open", "file_to_save"):
+    for name in ("ask", "file_to_open", "files_to_open", "file_to_save"):
         monkeypatch.setattr(dialogs, name, getattr(given, name))
     return given
 

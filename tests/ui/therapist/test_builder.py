@@ -1,14 +1,16 @@
+import re
 from datetime import date
 
 import pytest
 from PySide6.QtCore import QDate, Qt
 
-from kinecoach.exercise.documents import load_programme
+from kinecoach.exercise.documents import load_programme, save_document
 from kinecoach.exercise.goal import Limit
 from kinecoach.exercise.library import built_in
-from kinecoach.exercise.programme import Prescription
+from kinecoach.exercise.programme import Patient, Prescription
+from kinecoach.records.own_exercises import copy_of
 from kinecoach.records.starters import starter_programmes
-from kinecoach.ui.therapist.editor import copy_of
+from tests.records.examples import SQUATS, programme_of
 
 
 def add(user, *searches):
@@ -90,7 +92,7 @@ def test_a_target_beyond_the_limit_is_refused(prescribing, answers):
 
 def test_reordering_and_removing_keep_each_dose_with_its_exercise(prescribing, answers):
     add(prescribing, "heel slide", "plank", "bridge")
-    prescribing.menu("Test", "30-second")
+    prescribing.menu("Tests", "30-second")
     prescribing.screen.tabs.page(0).table.selectRow(2)
     prescribing.type("Or seconds", 40)
     prescribing.press("Move up", "Move up")
@@ -149,3 +151,28 @@ def test_a_limit_can_be_given_to_every_exercise_and_is_checked_in_each(prescribi
     limits = {each.limits for each in prescribing.screen.draft.value.prescriptions}
     assert limits == {(Limit(measure="knee_flexion", max_deg=90),)}
     assert prescribing.screen.status.text().startswith(built_in("hamstring-curl").name + ": The target of 100°")
+
+
+def test_it_says_when_a_limit_changes_the_movement_or_goes_unchecked(prescribing):
+    add(prescribing, "heel slide")
+    cautions = prescribing.screen.tabs.page(0).cautions
+    prescribing.type("Target", 80)
+    prescribing.press("Add a limit")
+    prescribing.type("At most", 120)
+    assert cautions.text() == ""
+    prescribing.type("At most", 80)
+    assert re.search(r"aims for 7\d°", cautions.text())
+    prescribing.pick("Counted by", "A timer")
+    assert "only while the camera counts" in cautions.text()
+    prescribing.type("Target", 1)
+    assert "hardly any movement" in cautions.text()
+
+
+def test_another_patients_programme_gives_its_exercises_and_nothing_personal(prescribing, answers, tmp_path):
+    other = programme_of(SQUATS | {"ends": "2026-04-01"}, patient=Patient(name="Zoë"), notes="For Zoë", pain_limit=3)
+    save_document(other, path := tmp_path / "other.kcprogramme")
+    answers.files = [path]
+    prescribing.press("A programme file…", "Hand over…")
+    mine = load_programme(answers.saved[0])
+    assert (mine.patient.name, mine.notes, mine.pain_limit) == ("Demo patient", "", 3)
+    assert mine.prescriptions == (Prescription(**SQUATS),)

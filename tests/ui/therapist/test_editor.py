@@ -2,11 +2,14 @@ import pytest
 
 from kinecoach.engine.assessment import assess
 from kinecoach.exercise.documents import load_exercise, save_document
+from kinecoach.exercise.format import Rule
 from kinecoach.exercise.library import built_in, built_ins
 from kinecoach.exercise.reference import Reference
 from kinecoach.figure.acting import Performance
 from kinecoach.figure.script import Rep, Wait
-from kinecoach.ui.therapist.editor import Editor, checked, copy_of
+from kinecoach.records.own_exercises import copy_of
+from kinecoach.ui.therapist.band_plot import allowed_deg
+from kinecoach.ui.therapist.editor import Editor, checked
 
 
 @pytest.fixture
@@ -25,18 +28,33 @@ def test_dragging_the_band_changes_what_the_coach_accepts_and_can_be_undone(edit
 
     editing.drag(angles.band.plot, (0.5, band.low_deg), (0.5, band.low_deg - 25))
 
-    tolerance = draft.value.measures[measure].tolerance_deg
-    assert tolerance == pytest.approx(before.measures[measure].tolerance_deg + 25, abs=2)
-    assert editing.field("Tolerance").value() == tolerance
+    after = Reference(draft.value).band(measure, 0.5)
+    assert (after.low_deg, after.high_deg) == (pytest.approx(band.low_deg - 25, abs=2), pytest.approx(band.high_deg))
+    assert editing.field("Tolerance: Too little").value() == allowed_deg(draft.value.measures[measure], "less")
     assert [assess(low_raise, each).repetitions[0].verdict for each in (before, draft.value)] == ["faulty", "good"]
     editing.press("Undo")
     assert draft.value == before
     assert angles.band.handles["less"].pos().y() == pytest.approx(band.low_deg)
 
 
+def test_a_band_that_is_wider_one_way_is_shown_and_kept(therapist):
+    uneven = Rule(tolerance_deg=10, extra_deg={"more": 12.5})
+    squat = copy_of(built_in("squat"))
+    therapist.store.save_exercise(squat.model_copy(update={"measures": squat.measures | {"trunk_lean": uneven}}))
+    therapist.press("Exercises", "Edit")
+    angles = therapist.screen.tabs.page(0)
+    angles.measures.selectRow(angles.measures.items.index("trunk_lean"))
+    assert angles.measures.rows[angles.measures.position][1] == "-10° +22°"
+    assert therapist.field("Tolerance: Too little").value() == 10
+    assert not therapist.screen.unsaved
+    therapist.type("Tolerance: Too little", 14)
+    therapist.press("Save")
+    assert therapist.store.exercises()[0].measures["trunk_lean"] == Rule(tolerance_deg=14, extra_deg={"more": 8.5})
+
+
 def test_measures_cues_mistakes_and_set_up_are_saved(editing):
     editing.pick("Add a measure", "Left knee flexion")
-    editing.type("Tolerance", 22)
+    editing.type("Tolerance: Too much", 22)
     editing.press("Too little")
     editing.type("What to say: Too much", "Lock your {side} knee")
     editing.field("What to say: Too much").parentWidget().findChild(type(editing.button("Listen"))).click()
@@ -59,7 +77,7 @@ def test_measures_cues_mistakes_and_set_up_are_saved(editing):
 
     [saved] = editing.store.exercises()
     rule = saved.measures["left_knee_flexion"]
-    assert (rule.tolerance_deg, rule.judged, rule.cues) == (22, ("more",), {"more": "Lock your {side} knee"})
+    assert (allowed_deg(rule, "more"), rule.judged, rule.cues) == (22, ("more",), {"more": "Lock your {side} knee"})
     assert (saved.mistakes[-1].name, saved.mistakes[-1].signs[0].measure) == ("Dipping", "left_knee_flexion")
     assert (saved.name, saved.instructions) == ("<b>Zoë's & 李</b>", ("Stand tall.", "Lift."))
     assert (saved.views, saved.sides) == (("side", "front"), ("left", "right", "both"))
@@ -74,7 +92,7 @@ def test_the_last_view_and_the_last_single_side_stay_allowed(editing):
 
 
 def test_unsaved_work_is_asked_about_wherever_the_user_goes(editing, answers):
-    editing.type("Tolerance", 30)
+    editing.type("Tolerance: Too much", 77)
     editor, answers.buttons = editing.screen, ["Cancel", "Cancel", "Cancel", "Save"]
     editing.press("Back", "Exercises", "Patients", "Patient")
     assert not editing.window.close()
@@ -131,3 +149,6 @@ def test_export_import_and_delete(therapist, answers, tmp_path):
     assert sorted(each.name for each in therapist.store.exercises()) == ["Changed (copy)", own.name]
     therapist.press("Delete")
     assert therapist.store.exercises() == [own]
+    answers.files, answers.buttons = [changed], ["Replace it"]
+    therapist.press("Import…")
+    assert [(each.id, each.name) for each in therapist.store.exercises()] == [(own.id, "Changed")]

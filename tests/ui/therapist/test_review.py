@@ -69,11 +69,20 @@ def test_imports_keep_namesakes_apart_and_put_pain_first(therapist, answers, sen
         (False, 1),
     ]
     assert "pain" in table.rows[0][2].text.lower()
+    assert table.rows[0][0] != table.rows[1][0]
     therapist.press("Open")
     assert not therapist.scrolls
     assert therapist.unnamed == []
     therapist.press("Mark as reviewed", "Back")
     assert "0 of 2 need attention" in therapist.text
+
+
+def test_files_dropped_together_are_imported_together(therapist, sent):
+    for number in range(5):
+        therapist.window.open_file(sent(f"Demo patient {number}"))
+    therapist.wait_for_work()
+    assert therapist.banner == "5 files were imported."
+    assert len(therapist.screen.table.items) == 5
 
 
 def test_the_reference_keeps_step_and_the_map_shows_the_fault(reviewing, attempts):
@@ -106,7 +115,7 @@ def test_overruling_keeps_the_original_and_can_be_taken_back(reviewing, answers)
         "faulty",
         "Her elbow never straightens",
     )
-    assert sessions.attempts.rows[0][2].text == "Good (yours)"
+    assert sessions.attempts.rows[0][2:4] == ("2", ("Good (yours)", "accent"))
     reviewing.press("Replay", "Take back")
     assert reviewing.store.session(sessions.sessions.item.id).attempts[1].verdict == "faulty"
 

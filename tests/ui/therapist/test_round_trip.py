@@ -70,7 +70,7 @@ def test_from_a_demonstration_to_a_report(open_window, user_of, answers, act, mo
     therapist.screen.tabs.setCurrentIndex(1)
     sessions = therapist.screen.tabs.page(1)
     assert [row[1:] for row in sessions.sessions.rows] == [("2 → 3", "Completed")]
-    listed = [(row[0], row[2].text) for row in sessions.attempts.rows]
+    listed = [(row[0], row[3].text) for row in sessions.attempts.rows]
     assert listed == [("Wing, right", "Good"), ("Wing, right", "With faults"), ("Wing, right", "Good")]
     therapist.press("Replay", "Next")
     assert abs(therapist.screen.map.severities["trunk_side_lean"]).max() >= 1

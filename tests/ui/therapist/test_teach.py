@@ -96,6 +96,7 @@ def test_a_demonstrated_mistake_is_named_and_its_advice_is_given(therapist, show
     therapist.menu("Show a mistake", "Open videos")
     therapist.type("Mistake", "Chicken wing")
     therapist.type("Advice", "Reach for the wall")
+    assert "“Chicken wing” shows as: too much left elbow flexion" in learnt(therapist)
     judged = assess(load_recording(wrong), save(therapist))
     assert "Chicken wing" in [fault.label for fault in judged.repetitions[0].faults]
     assert "Reach for the wall" in [cue.text for cue in judged.cues]
@@ -124,6 +125,7 @@ def test_following_a_video_can_be_cancelled(therapist, acted, monkeypatch):
 
     monkeypatch.setattr(teach, "load_input", slowly)
     therapist.window.open_file(path)
+    therapist.wait_until(lambda: therapist.window.findChild(Task))
     therapist.window.findChild(Task).reject()
     cancelled.set()
     therapist.wait_for_work()

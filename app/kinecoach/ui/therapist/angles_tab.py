@@ -1,5 +1,7 @@
 """Which measures of an exercise matter, how strictly, and what is said when they are off."""
 
+from functools import partial
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -9,14 +11,17 @@ from kinecoach.exercise.format import Exercise, Mistake, Rule
 from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.services import Services
 from kinecoach.ui.therapist import fields
-from kinecoach.ui.therapist.band_plot import TOLERANCE_RANGE_DEG, BandPlot
+from kinecoach.ui.therapist.band_plot import TOLERANCE_RANGE_DEG, BandPlot, allowed_deg
 from kinecoach.ui.therapist.draft import Draft
 from kinecoach.ui.therapist.table import Table
 from kinecoach.ui.therapist.terms import measure_title
 from kinecoach.ui.widgets import Button, Card, Choice, Label, clear, column, fill, form, panel, row, stretched
 from kinecoach.wording import _
 
-_ROLES = (("drive", _("Makes the movement")), ("steady", _("Is only checked")))
+_ROLES = (
+    ("drive", _("Makes the movement: judged at the top and back at the start")),
+    ("steady", _("Is only checked: judged all the way through")),
+)
 _CORRECTIONS: dict[Direction, str] = {"less": _("Too little"), "more": _("Too much")}
 
 
@@ -25,21 +30,24 @@ def measure_names(exercise: Exercise) -> list[str]:
     return list(dict.fromkeys(each.name if exercise.one_sided else each.kind for each in MEASURES.values()))
 
 
-def with_tolerance(exercise: Exercise, written: str, tolerance_deg: float) -> Exercise:
-    """The measure's named mistakes move with its band, or they would go on correcting what the band allows."""
+def with_allowed(exercise: Exercise, written: str, direction: Direction, degrees: float) -> Exercise:
+    """The measure's named mistakes move with that edge, or they would go on correcting what the band allows."""
     rule = exercise.measures[written]
-    change = tolerance_deg - rule.tolerance_deg
+    change = degrees - allowed_deg(rule, direction)
 
     def moved(mistake: Mistake) -> Mistake:
         signs = tuple(
             sign.model_copy(update={"degrees": min(max(sign.degrees + change, 0), 180)})
-            if sign.measure == written
+            if (sign.measure, sign.direction) == (written, direction)
             else sign
             for sign in mistake.signs
         )
         return mistake.model_copy(update={"signs": signs})
 
-    measures = exercise.measures | {written: rule.model_copy(update={"tolerance_deg": tolerance_deg})}
+    allowed = {each: allowed_deg(rule, each) for each in _CORRECTIONS} | {direction: degrees}
+    least = min(allowed.values())
+    extra = {each: round(value - least, 1) for each, value in allowed.items() if value > least}
+    measures = exercise.measures | {written: rule.model_copy(update={"tolerance_deg": least, "extra_deg": extra})}
     return exercise.model_copy(update={"measures": measures, "mistakes": tuple(map(moved, exercise.mistakes))})
 
 
@@ -47,7 +55,7 @@ class AnglesTab(QWidget):
     def __init__(self, draft: Draft[Exercise], services: Services) -> None:
         super().__init__()
         self._draft, self._services = draft, services
-        self.measures: Table[str] = Table(_("Measures that matter"), (_("Measures that matter"), 0), ("", 4.6))
+        self.measures: Table[str] = Table(_("Measures that matter"), (_("Measures that matter"), 0), ("", 6.8))
         self.band, self._figure = BandPlot(), DemonstratorView()
         self.add: Choice[str | None] = Choice(_("Add a measure"), action=self._add)
         self._remove = Button(_("Remove"), lambda: draft.at("measures", self._written or "").set(None))
@@ -59,7 +67,7 @@ class AnglesTab(QWidget):
         listing = column(self.measures, stretched(row(self.add, self._remove), 1, 0), self._figure)
         self.setLayout(stretched(row(stretched(listing, 3, 0, 2), self._card, gap=1), 4, 9))
         self.measures.chosen.connect(self._show_chosen)
-        self.band.dragged.connect(self._set_tolerance)
+        self.band.dragged.connect(self._allow)
         self.band.released.connect(draft.end_gesture)
         fields.Watch(self, draft.at(), self._show)
 
@@ -72,7 +80,7 @@ class AnglesTab(QWidget):
         judged = {each for name in names for each in sided(name)}
         others = [name for name in measure_names(exercise) if not judged.issuperset(sided(name))]
         self.add.offer([(None, _("Add a measure…")), *((name, measure_title(name)) for name in others)])
-        rows = [(measure_title(name), f"±{exercise.measures[name].tolerance_deg:.0f}°") for name in names]
+        rows = [(measure_title(name), _band_text(exercise.measures[name])) for name in names]
         self.measures.offer(names, rows)
 
     def _show_chosen(self) -> None:
@@ -89,29 +97,29 @@ class AnglesTab(QWidget):
             self._note.setText(_notes(exercise, written))
 
     def _offer_rule(self, written: str) -> None:
-        rule = self._draft.at("measures", written)
-        tolerance = fields.Number(rule.at("tolerance_deg"), *TOLERANCE_RANGE_DEG, "°", action=self._set_tolerance)
-        lines = form(
-            (
-                _("Tolerance"),
-                fields.group(
-                    fields.named(tolerance, _("Tolerance")),
-                    fields.named(fields.Pick(rule.at("role"), _ROLES), _("Its part in the exercise")),
-                    stretches=(0, 1),
-                ),
-            )
-        )
+        rule, exercise = self._draft.at("measures", written), self._draft.value
+        lines = form((_("This measure"), fields.Pick(rule.at("role"), _ROLES)))
+        both_drive = not exercise.one_sided and rule.value.role == "drive"
         for direction, text in _CORRECTIONS.items():
-            cue = fields.line(
-                rule.at("cues", direction), phrases.cue(MEASURES[sided(written)[0]], direction), empty=None
+            tolerance = fields.Number(
+                rule,
+                *TOLERANCE_RANGE_DEG,
+                "°",
+                figure=partial(allowed_deg, direction=direction),
+                action=partial(self._allow, direction),
             )
+            tolerance.setPrefix(_("by "))
+            tolerance.setAccessibleName(_("Tolerance: {when}").format(when=text))
+            usual = phrases.cue(MEASURES[sided(written)[0]], direction, both_drive)
+            cue = fields.line(rule.at("cues", direction), usual, empty=None)
             cue.setAccessibleName(_("What to say: {when}").format(when=text))
-            lines.addRow(fields.member(rule.at("judged"), direction, text), fields.spoken(cue, self._services))
+            parts = fields.group(tolerance, fields.spoken(cue, self._services), stretches=(0, 1))
+            lines.addRow(fields.member(rule.at("judged"), direction, text), parts)
         fill(self._rule, panel(lines))
 
-    def _set_tolerance(self, tolerance_deg: float) -> None:
+    def _allow(self, direction: Direction, degrees: float) -> None:
         if written := self._written:
-            self._draft.change(with_tolerance(self._draft.value, written, tolerance_deg), ("tolerance", written))
+            self._draft.change(with_allowed(self._draft.value, written, direction, degrees), (written, direction))
 
     def _add(self, name: str | None) -> None:
         if name:
@@ -119,8 +127,13 @@ class AnglesTab(QWidget):
             self.measures.selectRow(self.measures.items.index(name))
 
 
+def _band_text(rule: Rule) -> str:
+    below, above = (round(allowed_deg(rule, direction)) for direction in _CORRECTIONS)
+    return f"±{above}°" if below == above else f"-{below}° +{above}°"
+
+
 def _notes(exercise: Exercise, written: str) -> str:
-    notes = [_("Drag a ring to widen or narrow the band. Only what is ticked is corrected.")]
+    notes = [_("Drag a ring to move that edge. Only what is ticked is corrected.")]
     if MEASURES[sided(written)[0]].leftward:
         notes.append(_("Too much is towards their left."))
     if exercise.one_sided:

@@ -1,11 +1,12 @@
-"""One measure's band over the phases of a repetition, with handles that drag its tolerance."""
+"""One measure's band over the phases of a repetition, with a handle that drags each edge."""
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from kinecoach.exercise.format import PEAK_AT, Exercise
+from kinecoach.body.measures import POSITION, SIGN, Direction
+from kinecoach.exercise.format import PEAK_AT, Exercise, Rule
 from kinecoach.exercise.reference import Reference
 from kinecoach.ui.plots import Plot, tinted
 from kinecoach.ui.theme import theme
@@ -18,12 +19,16 @@ TOLERANCE_RANGE_DEG = (1, 180)
 _EDGES = (0.0, 0.4, 0.6, 1.0)
 _ALONG = np.linspace(0, 1, 51)
 _AT = np.interp(_ALONG, _EDGES, (0, PEAK_AT, PEAK_AT, 1))
-_TOP = len(_ALONG) // 2
+_START, _TOP = 1, len(_ALONG) // 2
 _DRAGGING_ROOM_DEG = 18
 
 
+def allowed_deg(rule: Rule, direction: Direction) -> float:
+    return rule.tolerance_deg + rule.extra_deg.get(direction, 0)
+
+
 class BandPlot(QWidget):
-    dragged = Signal(int)  # the tolerance, in degrees
+    dragged = Signal(str, int)  # a direction, and the degrees to allow in it
     released = Signal()
 
     def __init__(self) -> None:
@@ -35,7 +40,7 @@ class BandPlot(QWidget):
         self.plot.setMinimumHeight(theme.px(11))
         self.setLayout(column(self.plot))
         self._middle = pg.PlotCurveItem(antialias=True)
-        self._edges = {direction: pg.PlotCurveItem(antialias=True) for direction in ("more", "less")}
+        self._edges = {direction: pg.PlotCurveItem(antialias=True) for direction in SIGN}
         self._fill = pg.FillBetweenItem(*self._edges.values())
         self._top = pg.LinearRegionItem(_EDGES[1:3], movable=False, pen=pg.mkPen(None))
         self.handles = {direction: pg.TargetItem(size=theme.px(1.2), symbol="o") for direction in self._edges}
@@ -46,7 +51,7 @@ class BandPlot(QWidget):
             handle.sigPositionChanged.connect(self._drag)
             handle.sigPositionChangeFinished.connect(self._release)
         self._shown: tuple[Exercise, str] | None = None
-        self._peak_deg = self._spread_deg = 0.0
+        self._tightest_deg: dict[Direction, float] = {}  # where each handle would be with no tolerance
         self._drawing = False
         theme.changed.connect(self._draw)
 
@@ -59,10 +64,9 @@ class BandPlot(QWidget):
             return
         exercise, written = self._shown
         reference, rule, colours = Reference(exercise), exercise.measures[written], theme.colours
-        bands = [reference.band(reference.names(written)[0], at) for at in _AT]
+        measure = reference.names(written)[0]
+        bands = [reference.band(measure, at) for at in _AT]
         edges = {"more": [band.high_deg for band in bands], "less": [band.low_deg for band in bands]}
-        self._peak_deg = bands[_TOP].reference_deg
-        self._spread_deg = edges["more"][_TOP] - self._peak_deg - rule.tolerance_deg
         self._middle.setData(_ALONG, [band.reference_deg for band in bands], pen=pg.mkPen(colours.accent, width=3))
         self._fill.setBrush(tinted(colours.accent, 0.18))
         self._top.setBrush(tinted(colours.edge, 0.1))
@@ -76,7 +80,11 @@ class BandPlot(QWidget):
             handle.setBrush(colours.surface)
             handle.setHoverPen(pg.mkPen(colours.focus, width=3))
             handle.setHoverBrush(colours.surface)
-            handle.setPos(_ALONG[_TOP], edges[direction][_TOP])
+            # What makes the movement is judged for falling short at the top, and for not coming back at the start.
+            onward = rule.role == "drive" and SIGN[direction] * reference.travel_deg[POSITION[measure]] >= 0
+            place = _START if onward else _TOP
+            handle.setPos(_ALONG[place], edges[direction][place])
+            self._tightest_deg[direction] = edges[direction][place] - SIGN[direction] * allowed_deg(rule, direction)
         self._drawing = False
         phases = (exercise.phases.out, exercise.phases.top, exercise.phases.back)
         middles = np.convolve(_EDGES, (0.5, 0.5), "valid")
@@ -86,9 +94,9 @@ class BandPlot(QWidget):
 
     def _drag(self, handle: pg.TargetItem) -> None:
         if not self._drawing:
-            outward = 1 if handle is self.handles["more"] else -1
-            tolerance = (handle.pos().y() - self._peak_deg) * outward - self._spread_deg
-            self.dragged.emit(round(float(np.clip(tolerance, *TOLERANCE_RANGE_DEG))))
+            direction: Direction = "more" if handle is self.handles["more"] else "less"
+            tolerance = (handle.pos().y() - self._tightest_deg[direction]) * SIGN[direction]
+            self.dragged.emit(direction, round(float(np.clip(tolerance, *TOLERANCE_RANGE_DEG))))
             self._draw()
 
     def _release(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from kinecoach.errors import InputError
 from kinecoach.exercise.programme import Prescription, Programme
 from kinecoach.records.entries import Person
+from kinecoach.records.own_exercises import all_exercises
 from kinecoach.records.prescribing import prescribe
 from kinecoach.records.store import Store
 from kinecoach.ui.services import Services
@@ -16,7 +17,7 @@ from kinecoach.ui.therapist.draft import Draft
 from kinecoach.ui.therapist.prescriptions_tab import PrescriptionsTab
 from kinecoach.ui.therapist.programme_edits import checked, with_added, with_latest
 from kinecoach.ui.therapist.screen import DraftScreen, Screen, Tabs
-from kinecoach.ui.therapist.shelf import Shelf, all_exercises
+from kinecoach.ui.therapist.shelf import Shelf
 from kinecoach.ui.widgets import Button, Card, Label, fill, form, restyle, tell
 from kinecoach.wording import _
 
@@ -49,7 +50,10 @@ class Builder(DraftScreen):
         self._current = prescribe(self._store, self._person.id, programme)
         signature = {_SIGNATURE: programme.model_dump(include={"therapist", "contact"})}
         self._store.save_settings(None, self._store.settings(None) | signature)
-        tell(self, _("The programme is saved. Hand it over for the patient to get it."))
+        if self._person.at_home:
+            tell(self, _("The programme is saved, and is now on the Patient side."))
+        else:
+            tell(self, _("The programme is saved. Hand it over for the patient to get it."))
 
     def _check(self, programme: Programme) -> None:
         try:

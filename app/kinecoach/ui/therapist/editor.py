@@ -1,7 +1,5 @@
 """Editing an exercise."""
 
-from uuid import uuid4
-
 from pydantic import ValidationError
 
 from kinecoach.errors import InputError
@@ -18,16 +16,6 @@ from kinecoach.ui.therapist.screen import DraftScreen, Tabs
 from kinecoach.ui.therapist.trial import Trial
 from kinecoach.ui.widgets import Button, fill, tell
 from kinecoach.wording import _
-
-
-def new_id() -> str:
-    """Not made from the name: that may change, and two therapists may choose the same one."""
-    return f"own-{uuid4().hex[:12]}"
-
-
-def copy_of(exercise: Exercise) -> Exercise:
-    name = _("{name} (copy)").format(name=exercise.name[:100])
-    return exercise.model_copy(update={"id": new_id(), "name": name})
 
 
 def checked(exercise: Exercise) -> Exercise:

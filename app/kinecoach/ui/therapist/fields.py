@@ -83,7 +83,10 @@ def listen_button(services: Services, words: Callable[[], str]) -> Button:
 
 
 class Number(QDoubleSpinBox):
-    """With `unset` wording it may be left empty, which means None; the arrows then start from `usual`."""
+    """With `unset` wording it may be left empty, which means None; the arrows then start from `usual`.
+
+    Where the spot holds more than the number, `figure` picks it out and `action` puts it back.
+    """
 
     def __init__(
         self,
@@ -95,6 +98,7 @@ class Number(QDoubleSpinBox):
         decimals: int = 0,
         unset: str = "",
         usual: float | None = None,
+        figure: Callable[[Any], float] = float,
         action: Callable[[Any], object] | None = None,
     ) -> None:
         super().__init__(decimals=decimals, suffix=unit)
@@ -105,7 +109,7 @@ class Number(QDoubleSpinBox):
         self.setSingleStep(0.5 if decimals else 1)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumWidth(theme.px(6))
-        Watch(self, spot, self._show)
+        Watch(self, spot, lambda value: self._show(None if value is None else figure(value)))
         self.valueChanged.connect(self._store)
         self.lineEdit().textEdited.connect(self._empty_is_unset)
 

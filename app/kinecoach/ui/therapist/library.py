@@ -1,6 +1,6 @@
 """The library of exercises: try, edit, copy, import, export and delete."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,11 +8,12 @@ from kinecoach.errors import InputError
 from kinecoach.exercise.documents import load_exercise, save_document
 from kinecoach.exercise.format import Exercise
 from kinecoach.exercise.library import built_in_ids
+from kinecoach.records.own_exercises import copy_of, take_exercise, twin_of
 from kinecoach.ui import dialogs
 from kinecoach.ui.services import Services
-from kinecoach.ui.therapist.editor import Editor, copy_of
-from kinecoach.ui.therapist.screen import Screen
-from kinecoach.ui.therapist.shelf import Shelf, all_exercises
+from kinecoach.ui.therapist.editor import Editor
+from kinecoach.ui.therapist.screen import Screen, tell_imported
+from kinecoach.ui.therapist.shelf import Shelf
 from kinecoach.ui.therapist.trial import Trial
 from kinecoach.ui.widgets import Button, Kind, fill, tell
 from kinecoach.wording import _
@@ -39,23 +40,29 @@ class Library(Screen):
     def refresh(self) -> None:
         self.shelf.reload()
 
-    def import_file(self, path: Path) -> None:
-        exercise = load_exercise(path)
-        same = next((each for each in all_exercises(self._services.store) if each.id == exercise.id), None)
-        if same == exercise:
-            tell(self, _("“{name}” is already in the library.").format(name=exercise.name))
-            return
-        if same and same.id in built_in_ids():
-            exercise = copy_of(exercise)
-        elif same:
-            question = _("The library has another version of “{name}”.").format(name=same.name)
+    def import_files(self, paths: Sequence[Path]) -> None:
+        """One bad file does not lose the others."""
+        news, troubles = [], []
+        for path in paths:
+            try:
+                news.append(self._take(load_exercise(path)))
+            except InputError as error:
+                troubles.append(str(error))
+        self.refresh()
+        tell_imported(self, [each for each in news if each], troubles)
+
+    def _take(self, exercise: Exercise) -> str:
+        store = self._services.store
+        earlier = next((each for each in store.exercises() if each.id == exercise.id), None)
+        if earlier and not twin_of(store, exercise):
+            question = _("The library has another version of “{name}”.").format(name=earlier.name)
             answer = dialogs.ask(self, question, (_("Keep both"), "primary"), (_("Replace it"), "danger"))
             if answer is None:
-                return
-            exercise = exercise if answer else copy_of(exercise)
-        self._services.store.save_exercise(exercise)
-        self.refresh()
-        tell(self, _("“{name}” is now in your library.").format(name=exercise.name))
+                return ""
+            if answer == 1:
+                store.save_exercise(exercise)
+                return _("“{name}” has been replaced.").format(name=earlier.name)
+        return take_exercise(store, exercise)
 
     def _button(self, text: str, action: Callable[[Exercise], object], kind: Kind = "plain") -> Button:
         return Button(text, partial(self._with_chosen, action), kind)
@@ -76,14 +83,7 @@ class Library(Screen):
         self.opened.emit(Editor(self._services, exercise))
 
     def _choose_files(self) -> None:
-        troubles = []
-        for path in dialogs.files_to_open(self, _("Import exercises"), _KINDS):
-            try:
-                self.import_file(path)
-            except InputError as error:
-                troubles.append(str(error))
-        if troubles:
-            tell(self, "\n".join(troubles), "danger")
+        self.import_files(dialogs.files_to_open(self, _("Import exercises"), _KINDS))
 
     def _export_file(self, exercise: Exercise) -> None:
         if path := dialogs.file_to_save(self, _("Export the exercise"), f"{exercise.name}.json", _KINDS):

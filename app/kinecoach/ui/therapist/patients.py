@@ -1,23 +1,24 @@
 """The list of patients, those who need attention first."""
 
+from collections import Counter
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
-from typing import get_args
 
 from kinecoach.errors import InputError
-from kinecoach.records.alerts import Kind
 from kinecoach.records.caseload import Case, caseload
 from kinecoach.records.describing import long_date
 from kinecoach.records.exchange import import_results
+from kinecoach.records.lookup import short_id
 from kinecoach.ui import dialogs
 from kinecoach.ui.services import Services
 from kinecoach.ui.task import Progress, run_task
 from kinecoach.ui.therapist.patient_details import PatientDetails
-from kinecoach.ui.therapist.screen import Screen
+from kinecoach.ui.therapist.screen import Screen, tell_imported
 from kinecoach.ui.therapist.shelf import matches, search_field
 from kinecoach.ui.therapist.table import Marked, Row, Table
 from kinecoach.ui.therapist.terms import alert_colour, days_ago
-from kinecoach.ui.widgets import Button, Card, Label, column, fill, panel, row, stretched, tell
+from kinecoach.ui.widgets import Button, Card, Label, column, fill, panel, row, stretched
 from kinecoach.wording import _, ngettext
 
 
@@ -28,7 +29,7 @@ class Patients(Screen):
         self._cases: list[Case] = []
         self.search = search_field(_("Search by name"))
         columns = (
-            (_("Patient"), 13),
+            (_("Patient"), 15.5),
             (_("Born"), 8.2),
             (_("Needs attention"), 0),
             (_("Last session"), 8.4),
@@ -75,16 +76,14 @@ class Patients(Screen):
                 except InputError as error:
                     troubles.append(str(error))
 
-        def report(_nothing: None) -> None:
-            taken = news if len(news) < 4 else [_("{count} files were imported.").format(count=len(news))]
-            tell(self, "\n".join(troubles[:4] + taken), "danger" if troubles else "info")
-
-        run_task(self, _("Importing results"), work, report).finished.connect(self.refresh)
+        task = run_task(self, _("Importing results"), work, lambda _nothing: tell_imported(self, news, troubles))
+        task.finished.connect(self.refresh)
 
     def _filter(self) -> None:
         found, chosen = [case for case in self._cases if matches(self.search.text(), case.person.name)], self.table.item
         position = next((i for i, case in enumerate(found) if chosen and case.person.id == chosen.person.id), 0)
-        self.table.offer(found, [_row(case) for case in found], position)
+        alike = Counter(_identity(case) for case in found)
+        self.table.offer(found, [_row(case, alike[_identity(case)] > 1) for case in found], position)
 
     def _open_chosen(self) -> None:
         if case := self.table.item:
@@ -100,15 +99,21 @@ class Patients(Screen):
             self.import_files(paths)
 
 
-def _row(case: Case) -> Row:
+def _identity(case: Case) -> tuple[str, date | None]:
+    """All that the list shows of who they are."""
+    return case.person.name.casefold(), case.person.patient.born
+
+
+def _row(case: Case, has_double: bool) -> Row:
     attention: str | Marked = "" if case.programme_name else _("No programme yet")
     if case.needs_attention:
-        worst = min(case.alerts, key=lambda alert: get_args(Kind).index(alert.kind))
-        count = f"({len(case.alerts)}) " if len(case.alerts) > 1 else ""
-        attention = Marked(count + worst.text, alert_colour(worst))
+        worst, *others = case.alerts
+        text = _("{alert}, and more").format(alert=worst.text) if others else worst.text
+        attention = Marked(text, alert_colour(worst))
     born = case.person.patient.born
     done = "" if case.adherence is None else f"{case.adherence:.0%}"
-    return Marked(case.person.name), long_date(born) if born else "", attention, days_ago(case.last_session), done
+    name = f"{case.person.name} ({short_id(case.person)})" if has_double else case.person.name
+    return Marked(name), long_date(born) if born else "", attention, days_ago(case.last_session), done
 
 
 def _welcome() -> Card:

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QVBoxLayout, QWidget
 
-from kinecoach.body.measures import MEASURES, label_of, sided
+from kinecoach.body.measures import MEASURES, label_of
 from kinecoach.exercise.format import PEAK_AT, Exercise
 from kinecoach.exercise.goal import Limit
 from kinecoach.exercise.programme import Prescription
@@ -13,7 +13,7 @@ from kinecoach.ui.therapist import fields
 from kinecoach.ui.therapist.draft import Spot
 from kinecoach.ui.therapist.fields import Number, Pick, named
 from kinecoach.ui.therapist.programme_edits import with_limits
-from kinecoach.ui.therapist.terms import SIDE_TITLES, lead_kind, measure_title
+from kinecoach.ui.therapist.terms import SIDE_TITLES, judged_kinds, lead_kind, measure_title
 from kinecoach.ui.widgets import Button, Label, column, form, panel, row
 from kinecoach.wording import _
 
@@ -103,8 +103,7 @@ def _target(spot: Spot, exercise: Exercise) -> QFormLayout:
 
 def _ignored(spot: Spot, exercise: Exercise) -> QGridLayout:
     boxes: list[QCheckBox] = [fields.member(spot, each.name, each.name) for each in exercise.mistakes]
-    kinds = dict.fromkeys(MEASURES[sided(name)[0]].kind for name, rule in exercise.measures.items() if rule.judged)
-    boxes += [fields.member(spot, kind, measure_title(kind)) for kind in kinds]
+    boxes += [fields.member(spot, kind, measure_title(kind)) for kind in judged_kinds(exercise)]
     grid = QGridLayout()
     grid.setSpacing(0)
     for position, box in enumerate(boxes):

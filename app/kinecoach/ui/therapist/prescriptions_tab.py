@@ -5,16 +5,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from kinecoach.exercise.documents import load_programme
 from kinecoach.exercise.library import built_in
 from kinecoach.exercise.programme import TEST_EXERCISES, TEST_NAMES, Prescription, Programme, StandardTest
 from kinecoach.records.describing import dose_of, schedule_of
 from kinecoach.records.starters import starter_programmes
+from kinecoach.ui import dialogs
 from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.theme import theme
 from kinecoach.ui.therapist.draft import Draft
 from kinecoach.ui.therapist.fields import Watch, named
 from kinecoach.ui.therapist.prescription_form import prescription_form
-from kinecoach.ui.therapist.programme_edits import problem_of, with_added, with_moved
+from kinecoach.ui.therapist.programme_edits import begun_from, cautions_of, problem_of, with_added, with_moved
 from kinecoach.ui.therapist.screen import menu_button, scrolling
 from kinecoach.ui.therapist.table import Marked, Row, Table
 from kinecoach.ui.therapist.terms import SIDE_TITLES
@@ -33,20 +35,21 @@ class PrescriptionsTab(QWidget):
         self._down = named(Button("↓", partial(self._move, 1)), _("Move down"))
         self._remove = Button(_("Remove"), lambda: draft.at("prescriptions", self.table.position).set(None))
         self.figure, self._summary = DemonstratorView(), Label(role="muted")
+        self.cautions = Label(role="warning")
         self._form = Card(margin=0.8)
         tests = [(name, partial(self._add_test, test)) for test, name in TEST_NAMES.items()]
-        self._starters = [Button(each.name, partial(self._add_all, each)) for each in starter_programmes()]
+        starters = [Button(each.name, partial(self._add_all, each)) for each in starter_programmes()]
         listing = column(
-            row(Button(_("Add exercises"), choose_exercises, "primary"), menu_button(_("Test"), *tests), gap=0.4),
+            row(Button(_("Add exercises"), choose_exercises, "primary"), menu_button(_("Tests"), *tests), gap=0.4),
             self.table,
             row(self._up, self._down, self._remove, gap=0.4),
         )
-        preview = stretched(column(self.figure, self._summary, None), 2, 0, 1)
+        preview = stretched(column(self.figure, self._summary, self.cautions, None), 2, 0, 0, 1)
         self._chosen = panel(stretched(row(self._form, preview), 5, 2))
         self._empty = Card(
             Label(_("Add exercises, or begin from an example"), "heading"),
             Label(_("The examples are not prescriptions: check every figure, and add this patient's limits."), "muted"),
-            *(row(button, None) for button in self._starters),
+            *(row(button, None) for button in (*starters, Button(_("A programme file…"), self._add_file))),
             None,
         )
         self.setLayout(stretched(row(listing, self._chosen, self._empty), 3, 10, 10))
@@ -76,6 +79,7 @@ class PrescriptionsTab(QWidget):
             fill(self._form.body, scrolling(form))
         problem = problem_of(given, exercise)
         restyle(self._summary, "role", "danger" if problem else "muted")
+        self.cautions.setText("" if problem else "\n".join(cautions_of(given, exercise)))
         if problem:
             self._summary.setText(problem)
         else:
@@ -93,7 +97,14 @@ class PrescriptionsTab(QWidget):
         )
 
     def _add_all(self, example: Programme) -> None:
-        self._draft.change(with_added(self._draft.value, example.prescriptions, example.exercises))
+        self._draft.change(begun_from(self._draft.value, example))
+
+    def _add_file(self) -> None:
+        if path := dialogs.file_to_open(
+            self, _("Begin from a programme"), _("Kinecoach programme") + " (*.kcprogramme)"
+        ):
+            with dialogs.telling_errors(self):
+                self._add_all(load_programme(path))
 
 
 def _row(programme: Programme, given: Prescription) -> Row:

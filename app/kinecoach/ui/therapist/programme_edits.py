@@ -1,14 +1,16 @@
 """What the programme builder does to a programme, and how it checks one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from pydantic import ValidationError
 
 from kinecoach.errors import InputError
 from kinecoach.exercise.documents import explain
-from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.format import PEAK_AT, Exercise
 from kinecoach.exercise.goal import Limit
 from kinecoach.exercise.programme import Prescription, Programme
+from kinecoach.exercise.reference import LIMIT_MARGIN_DEG, Reference, WorkingSide
 from kinecoach.wording import _
 
 
@@ -16,6 +18,13 @@ def with_added(programme: Programme, prescriptions: Iterable[Prescription], exer
     by_id = {each.id: each for each in (*exercises, *programme.exercises)}
     changes = {"prescriptions": (*programme.prescriptions, *prescriptions), "exercises": tuple(by_id.values())}
     return programme.model_copy(update=changes)
+
+
+def begun_from(programme: Programme, model: Programme) -> Programme:
+    """With the exercises of an example or of someone else's programme, but not the dates or words meant for them."""
+    impersonal = (each.model_copy(update={"starts": None, "ends": None, "notes": ""}) for each in model.prescriptions)
+    stricter = min(programme.pain_limit, model.pain_limit)
+    return with_added(programme, impersonal, model.exercises).model_copy(update={"pain_limit": stricter})
 
 
 def with_moved(programme: Programme, position: int, to: int) -> Programme:
@@ -50,6 +59,26 @@ def problem_of(prescription: Prescription, exercise: Exercise) -> str:
     except ValidationError as error:
         return explain(error) if error.errors()[0]["type"] != "value_error" else _own_words(error)
     return next(iter(prescription.problems(exercise)), "")
+
+
+def cautions_of(given: Prescription, exercise: Exercise) -> Iterator[str]:
+    """What may be prescribed, but may not do what the therapist expects."""
+    if given.test:
+        return
+    goal = given.goal_for(exercise)
+    side: WorkingSide = "right" if goal.side == "right" else "left"
+    limited, free = Reference(exercise, side, goal), Reference(exercise, side, replace(goal, limits=()))
+    (start, aim), (usual_start, wanted) = (
+        [each.angles(at)[each.lead] for at in (0, PEAK_AT)] for each in (limited, free)
+    )
+    if abs(aim - start) < LIMIT_MARGIN_DEG and (given.limits or given.target_deg is not None):
+        yield _("With this target and these limits there is hardly any movement to make.")
+    elif abs(start - usual_start) >= 1:
+        yield _("To keep within the limits, the movement starts from {degrees:.0f}°.").format(degrees=start)
+    elif abs(aim - wanted) >= 1:
+        yield _("To keep clear of the limits, the coach aims for {degrees:.0f}°.").format(degrees=aim)
+    if given.limits and given.counting != "camera":
+        yield _("Limits are checked only while the camera counts.")
 
 
 def checked(programme: Programme) -> Programme:

@@ -15,7 +15,7 @@ from kinecoach.engine.events import Update, Verdict
 from kinecoach.exercise.format import PEAK_AT, Exercise
 from kinecoach.exercise.reference import Reference
 from kinecoach.figure.demonstrator import reference_pose
-from kinecoach.records.describing import VERDICTS, with_side
+from kinecoach.records.describing import VERDICTS, long_date, with_side
 from kinecoach.records.entries import KeptAttempt
 from kinecoach.records.replays import Replay, replay_of
 from kinecoach.records.store import Store
@@ -32,6 +32,10 @@ from kinecoach.wording import _
 
 _PICTURE = (480, 480)
 _QUICK_FRAMES = 240  # more, as in a long hold, would stall the window
+_NOT_SENT = _(
+    "A results file has room for the newest repetitions only, so that it fits in an email. For the rest, ask the "
+    "patient to choose Settings, Save a copy, and import that file."
+)
 
 
 class ReplayScreen(Screen):
@@ -52,7 +56,7 @@ class ReplayScreen(Screen):
         self._ruling: Choice[Verdict] = Choice(_("Your verdict"), VERDICTS.items())
         self._note = named(QLineEdit(placeholderText=_("Why (optional)"), maxLength=SENTENCE_LETTERS), _("Why"))
         self._take_back = Button(_("Take back"), lambda: self._overrule(None), "quiet")
-        self._no_poses = Card(Label(_("The movement of this repetition was not kept, so it cannot be replayed.")), None)
+        self._no_poses = Card(Label(_("This repetition's movement is not here"), "heading"), Label(_NOT_SENT), None)
         self._lay_out()
         self.player.moved.connect(self._show_moment)
         self.map.pointed.connect(self.player.seek)
@@ -63,6 +67,7 @@ class ReplayScreen(Screen):
         with dialogs.telling_errors(self):
             replay = replay_of(self._store, self._session_id, self._attempts[self._position])
             self._show_verdict(replay.attempt)
+            self._show_heading(replay)
             self._show_scores(replay.attempt, replay.exercise)
             self._follow(replay)
 
@@ -111,19 +116,23 @@ class ReplayScreen(Screen):
         self._note.setText(ruling.note if ruling else "")
         self._faults.setText(faults_text(attempt.repetition) or _("No faults were seen."))
 
-    def _show_scores(self, attempt: KeptAttempt, exercise: Exercise) -> None:
-        repetition = attempt.repetition
-        self.title.setText(with_side(exercise.name, repetition.side))
+    def _show_heading(self, replay: Replay) -> None:
+        attempt, repetition, target_deg = replay.attempt, replay.attempt.repetition, replay.goal.target_deg
+        self.title.setText(with_side(replay.exercise.name, repetition.side))
         facts = [
+            long_date(attempt.at),
             _("{number} of {count}").format(number=self._position + 1, count=len(self._attempts)),
             _("Set {number}").format(number=attempt.set.number),
             _("Reached {degrees:.0f}°").format(degrees=repetition.peak_deg) if repetition.peak_deg is not None else "",
+            _("Target {degrees:g}°").format(degrees=target_deg) if target_deg is not None else "",
             _("Held {seconds:.1f} s").format(seconds=repetition.hold_s) if repetition.hold_s >= 1 else "",
         ]
         self.say_below_title(" · ".join(filter(None, facts)))
+
+    def _show_scores(self, attempt: KeptAttempt, exercise: Exercise) -> None:
         while self._scores.rowCount():
             self._scores.removeRow(0)
-        if (score := repetition.score) is None:
+        if (score := attempt.repetition.score) is None:
             return
         phases = [(getattr(exercise.phases, name).name, value) for name, value in score.phases.items()]
         parts = (

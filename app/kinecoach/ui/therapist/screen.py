@@ -1,6 +1,6 @@
 """Going from screen to screen and back, without ever leaving unsaved work behind unasked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QStackedWidget, Q
 from kinecoach.ui import dialogs
 from kinecoach.ui.theme import theme
 from kinecoach.ui.therapist.draft import Draft
-from kinecoach.ui.widgets import Button, Kind, Page, column, fill, panel
-from kinecoach.wording import _
+from kinecoach.ui.widgets import Button, Kind, Page, column, fill, panel, tell
+from kinecoach.wording import _, ngettext
+
+_LINES_TOLD = 3
 
 
 class Screen(Page):
@@ -148,6 +150,17 @@ class Tabs(QTabWidget):
             self._made[position] = self._makers[position]()
             self._layouts[position].addWidget(self._made[position])
         return self._made[position]
+
+
+def tell_imported(screen: Screen, news: Sequence[str], troubles: Sequence[str]) -> None:
+    """What became of some files, in few enough lines for the banner."""
+    lines = list(troubles[:_LINES_TOLD])
+    if untold := len(troubles) - len(lines):
+        more = ngettext("{count} more file could not be imported.", "{count} more files could not be imported.", untold)
+        lines.append(more.format(count=untold))
+    lines += news if len(news) <= _LINES_TOLD else [_("{count} files were imported.").format(count=len(news))]
+    if lines:
+        tell(screen, "\n".join(lines), "danger" if troubles else "info")
 
 
 def scrolling(content: QWidget) -> QScrollArea:

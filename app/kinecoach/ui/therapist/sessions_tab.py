@@ -1,6 +1,9 @@
 """A patient's sessions, and every attempt in the chosen one."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count
 from math import ceil
 
 from PySide6.QtCore import Signal
@@ -12,6 +15,7 @@ from kinecoach.records.describing import ENDINGS, SKIP_REASONS, VERDICTS, long_d
 from kinecoach.records.entries import KeptAttempt
 from kinecoach.records.store import Store
 from kinecoach.records.summary import Dose, SessionSummary
+from kinecoach.session.results import SetKey
 from kinecoach.ui import dialogs
 from kinecoach.ui.therapist.replay import ReplayScreen
 from kinecoach.ui.therapist.table import Marked, Row, Table
@@ -29,7 +33,14 @@ class SessionsTab(QWidget):
         self.sessions: Table[SessionSummary] = Table(
             _("Sessions"), (_("Session"), 8.4), (_("Pain"), 4.2), (_("Ending"), 0)
         )
-        columns = (_("Exercise"), 12), (_("Set"), 2.8), (_("Verdict"), 10), (_("Score"), 4), (_("Peak"), 3.6)
+        columns = (
+            (_("Exercise"), 12),
+            (_("Set"), 2.8),
+            (_("No."), 3),
+            (_("Verdict"), 9),
+            (_("Score"), 4),
+            (_("Peak"), 3.6),
+        )
         self.attempts: Table[int] = Table(_("Attempts"), *columns, (_("Faults"), 0))
         self._summary, self._replay = Label(), Button(_("Replay"), self._open_replay, "primary")
         self._session_id = ""
@@ -53,17 +64,14 @@ class SessionsTab(QWidget):
             attempts = self._store.session(summary.id).attempts if summary else ()
         earlier, self._session_id = self._session_id, summary.id if summary else ""
         every = not self.only_faults.isChecked()
-        places = [place for place, each in enumerate(attempts) if every or _of_note(each)]
-        rows = [_attempt_row(attempts[place], names[attempts[place].set.exercise_id]) for place in places]
-        self.attempts.offer(places, rows, None if earlier == self._session_id else 0)
+        places = [place for place, each in enumerate(attempts) if every or each.of_note]
+        counters: dict[SetKey, Iterator[int]] = defaultdict(partial(count, 1))
+        rows = [_attempt_row(each, names[each.set.exercise_id], next(counters[each.set])) for each in attempts]
+        self.attempts.offer(places, [rows[place] for place in places], None if earlier == self._session_id else 0)
         self._replay.setEnabled(bool(places))
 
     def _open_replay(self) -> None:
         self.opened.emit(ReplayScreen(self._store, self._session_id, self.attempts.items, self.attempts.position))
-
-
-def _of_note(attempt: KeptAttempt) -> bool:
-    return attempt.verdict != "good" or attempt.repetition.verdict != "good" or bool(attempt.repetition.limits_passed)
 
 
 def _session_row(session: SessionSummary) -> Row:
@@ -101,13 +109,14 @@ def _dose_text(dose: Dose) -> str:
     return f"{with_side(dose.name, dose.side)}: {', '.join(filter(None, parts))}"
 
 
-def _attempt_row(attempt: KeptAttempt, name: str) -> Row:
+def _attempt_row(attempt: KeptAttempt, name: str, number: int) -> Row:
     repetition, verdict = attempt.repetition, VERDICTS[attempt.verdict]
     if attempt.overruling and attempt.overruling.verdict:
         verdict = _("{verdict} (yours)").format(verdict=verdict)
     return (
         with_side(name, repetition.side),
         str(attempt.set.number),
+        str(number),
         Marked(verdict, VERDICT_COLOURS[attempt.verdict]),
         f"{repetition.score.total:.0f}" if repetition.score else "",
         "" if repetition.peak_deg is None else f"{repetition.peak_deg:.0f}°",

@@ -5,7 +5,8 @@ import unicodedata
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from kinecoach.exercise.format import Exercise, Region
-from kinecoach.exercise.library import built_in_ids, built_ins
+from kinecoach.exercise.library import built_in_ids
+from kinecoach.records.own_exercises import all_exercises
 from kinecoach.records.store import Store
 from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.therapist.fields import named
@@ -13,10 +14,6 @@ from kinecoach.ui.therapist.table import Marked, Table
 from kinecoach.ui.therapist.terms import REGIONS, facts_of, measure_title
 from kinecoach.ui.widgets import Card, Choice, Label, column, row, stretched
 from kinecoach.wording import _
-
-
-def all_exercises(store: Store) -> list[Exercise]:
-    return [each for group in (store.exercises(), built_ins()) for each in sorted(group, key=lambda e: _plain(e.name))]
 
 
 def matches(query: str, text: str) -> bool:
@@ -57,7 +54,8 @@ class Shelf(QWidget):
 
     def reload(self, wanted_id: str | None = None) -> None:
         """The wanted exercise comes up chosen, and so does one that is new since the last time."""
-        known, self._exercises = {each.id for each in self._exercises}, all_exercises(self._store)
+        known, built_in = {each.id for each in self._exercises}, built_in_ids()
+        self._exercises = sorted(all_exercises(self._store), key=lambda each: (each.id in built_in, _plain(each.name)))
         new = next((each for each in self._exercises if each.id == wanted_id or (known and each.id not in known)), None)
         if new:
             self.search.clear()

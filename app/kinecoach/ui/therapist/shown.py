@@ -1,15 +1,18 @@
 """What has been shown so far on the Teach screen, and the exercise that is learnt from it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from kinecoach.body.measures import MEASURES, label_of, sided
 from kinecoach.body.recording import Recording
+from kinecoach.engine.phrases import fault_label
 from kinecoach.errors import InputError
 from kinecoach.exercise.format import Exercise
 from kinecoach.teaching.demonstrations import Demonstration, find_demonstrations
 from kinecoach.teaching.lesson import Lesson, ShownMistake, teach
+from kinecoach.ui.therapist.terms import VIEWS, judged_kinds, lead_kind
 from kinecoach.wording import _, ngettext
 
 SHORTEST_S = 0.5
@@ -50,6 +53,17 @@ def find_repetitions(earlier: Sequence[Found], recordings: Sequence[Recording]) 
     if not found:
         raise InputError(_("No repetition was found. Begin and end each one in the same position, in full view."))
     return found
+
+
+def judged_by(exercise: Exercise) -> Iterator[str]:
+    """What the coach will look at, so that a wrong lesson is noticed before any patient meets it."""
+    lead = lead_kind(exercise)
+    yield _("{view}. It follows: {measure}.").format(view=VIEWS[exercise.views[0]], measure=label_of(lead))
+    if others := [label_of(kind) for kind in judged_kinds(exercise) if kind != lead]:
+        yield _("It also checks: {measures}.").format(measures=", ".join(others))
+    for mistake in exercise.mistakes:
+        signs = (fault_label(MEASURES[sided(sign.measure)[0]], sign.direction) for sign in mistake.signs)
+        yield _("“{name}” shows as: {signs}.").format(name=mistake.name, signs=", ".join(signs))
 
 
 def recognised(shown: Shown, exercise: Exercise) -> str:

@@ -4,6 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from kinecoach.ui.services import Services
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from kinecoach.ui.therapist.library import Library
     from kinecoach.ui.therapist.teach import Teach
 
+_PART_FOR = {".kcresults": "patients", ".json": "library"}
+
 
 class Studio(QWidget):
     """Each part is imported and made when it is first wanted: pyqtgraph alone would double the wait for the first."""
@@ -27,6 +30,7 @@ class Studio(QWidget):
         self._services = services
         self._stack = QStackedWidget()
         self._trails: dict[str, Trail] = {}
+        self._arrived: dict[str, list[Path]] = {}  # by the part that is to open them
         titles = {"patients": _("Patients"), "library": _("Exercises"), "teach": _("Teach")}
         self._buttons = {part: Button(title, partial(self._choose, part), "tab") for part, title in titles.items()}
         for number, button in enumerate(self._buttons.values(), 1):
@@ -72,15 +76,15 @@ class Studio(QWidget):
         return True
 
     def open_file(self, path: Path) -> None:
-        """Results, an exercise, or else a video to teach from."""
-        suffix = path.suffix.lower()
-        if self._show({".kcresults": "patients", ".json": "library"}.get(suffix, "teach")).unwind():
-            if suffix == ".kcresults":
-                self.patients.import_files([path])
-            elif suffix == ".json":
-                self.library.import_file(path)
-            else:
-                self.teach.open_videos([path])
+        """Results, an exercise, or else a video to teach from. Files that are dropped together are opened together."""
+        self._arrived.setdefault(_PART_FOR.get(path.suffix.lower(), "teach"), []).append(path)
+        QTimer.singleShot(0, self, self._open_arrived)
+
+    def _open_arrived(self) -> None:
+        arrived, self._arrived = self._arrived, {}
+        for part, paths in arrived.items():
+            if self._show(part).unwind():
+                (self.teach.open_videos if part == "teach" else getattr(self, part).import_files)(paths)
 
     def _choose(self, part: str) -> None:
         """Choosing the part that is in sight goes back to its first screen."""

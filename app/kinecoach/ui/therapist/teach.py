@@ -5,25 +5,26 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from kinecoach.body.measures import label_of
 from kinecoach.body.recording import Recording
 from kinecoach.errors import InputError
-from kinecoach.exercise.format import Exercise
+from kinecoach.exercise.format import PEAK_AT, Exercise
+from kinecoach.exercise.library import built_in
+from kinecoach.records.own_exercises import new_id
 from kinecoach.teaching.lesson import ShownMistake
 from kinecoach.ui import dialogs
+from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.services import Services
 from kinecoach.ui.task import Progress, run_task
 from kinecoach.ui.therapist import fields
 from kinecoach.ui.therapist.draft import Draft, Spot
-from kinecoach.ui.therapist.editor import checked, new_id
+from kinecoach.ui.therapist.editor import checked
 from kinecoach.ui.therapist.learner import Learner
 from kinecoach.ui.therapist.recorder import Recorder
 from kinecoach.ui.therapist.repetitions_view import RepetitionsView
 from kinecoach.ui.therapist.screen import DraftScreen, menu_button, scrolling
-from kinecoach.ui.therapist.shown import Shown, find_repetitions, recognised
-from kinecoach.ui.therapist.terms import VIEWS, lead_kind
+from kinecoach.ui.therapist.shown import Shown, find_repetitions, judged_by, recognised
 from kinecoach.ui.therapist.trial import Trial
 from kinecoach.ui.widgets import Button, Card, Label, column, fill, form, panel, row, stretched, tell
 from kinecoach.vision.tracking import load_input
@@ -108,15 +109,8 @@ class Teach(DraftScreen):
             ),
             (_("Open videos…"), self._choose_videos, _("Your own, or the patient's best under your supervision.")),
         )
-        tips = (
-            _("Show three to five steady repetitions, or one good hold. One side is enough: it is mirrored."),
-            _("Face the camera for movements out to the side. Stand side-on for those forward and back."),
-            _("Keep the working limb, the shoulders and the hips in the picture."),
-            _("Only the movement is kept. No video is stored."),
-        )
         cards = (Card(Button(text, action, "primary"), Label(hint, "muted"), None) for text, action, hint in ways)
-        advice = Card(Label(_("For a good demonstration"), "heading"), *map(Label, tips))
-        return panel(stretched(column(stretched(row(*cards, gap=1), 1, 1), advice, None, gap=1)))
+        return panel(stretched(column(stretched(row(*cards, gap=1), 1, 1), _advice(), gap=1), 0, 1))
 
     def _make_work(self) -> QWidget:
         mistake = self._sources(_("Show a mistake"), _("Record the mistake"), self._add_mistake)
@@ -177,6 +171,7 @@ class Teach(DraftScreen):
         self._work.setVisible(begun)
         self._buttons.setVisible(begun)
         self.understood.setText(_("Learning…"))
+        self.warnings.hide()
         self._learner.learn(shown)
 
     def _show_lesson(self) -> None:
@@ -186,10 +181,7 @@ class Teach(DraftScreen):
             understood, warnings = _("This cannot be taught from."), str(error)
         else:
             exercise, warnings = lesson.exercise, "\n".join(lesson.warnings)
-            moving = _("{view}. It follows: {measure}.").format(
-                view=VIEWS[exercise.views[0]], measure=label_of(lead_kind(exercise))
-            )
-            understood = f"{recognised(self.draft.value, exercise)}\n{moving}"
+            understood = "\n".join([recognised(self.draft.value, exercise), *judged_by(exercise)])
             self.repetitions.trace(exercise.lead)
         self.understood.setText(understood)
         self.warnings.setText(warnings)
@@ -213,6 +205,26 @@ class Teach(DraftScreen):
         self._id = new_id()
         self.draft.change(Shown())
         self.draft.mark_saved()
+
+
+def _advice() -> Card:
+    def picture(exercise_id: str, caption: str) -> QVBoxLayout:
+        figure = DemonstratorView()
+        figure.ground = "surface"
+        figure.stand(built_in(exercise_id), None, None, PEAK_AT)
+        return stretched(column(figure, Label(caption, "muted"), gap=0.3), 1)
+
+    tips = (
+        _("Show three to five steady repetitions, or one good hold."),
+        _("Begin and end each one in the same position."),
+        _("One side is enough: it is mirrored."),
+        _("Keep the working limb, the shoulders and the hips in the picture."),
+        _("Only the movement is kept. No video is stored."),
+    )
+    words = column(Label(_("For a good demonstration"), "heading"), *map(Label, tips), None)
+    front = picture("shoulder-abduction", _("Face the camera for movements out to the side."))
+    side = picture("squat", _("Stand side-on for movements forward and back."))
+    return Card(stretched(row(words, front, side, gap=1.2), 2, 1, 1))
 
 
 def _report_share(progress: Progress, done: int, videos: int, frame: int, frames: int) -> None:

@@ -45,6 +45,12 @@ def lead_kind(exercise: Exercise) -> str:
     return MEASURES[sided(exercise.lead)[0]].kind
 
 
+def judged_kinds(exercise: Exercise) -> list[str]:
+    """The measures that are corrected, without their sides."""
+    judged = (name for name, rule in exercise.measures.items() if rule.judged)
+    return list(dict.fromkeys(MEASURES[sided(name)[0]].kind for name in judged))
+
+
 def facts_of(exercise: Exercise) -> str:
     if not exercise.one_sided:
         sides = _("Both sides at once")
@@ -73,4 +79,5 @@ def days_ago(day: date | None) -> str:
     days = (date.today() - day).days
     if not 0 <= days <= 30:
         return long_date(day)
-    return ngettext("{days} day ago", "{days} days ago", days).format(days=days) if days else _("Today")
+    earlier = ngettext("{days} day ago", "{days} days ago", days).format(days=days)
+    return {0: _("Today"), 1: _("Yesterday")}.get(days, earlier)
