@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHONS = ((3, 13), (3, 12), (3, 11))
-CONVERTER = ("blazepose", "calibration", "onnx_graph", "quantise", "tflite_to_onnx")
+CONVERTER = ("blazepose", "calibration", "download", "onnx_graph", "quantise", "refine", "tflite_to_onnx")
 RECIPE = ("pyproject.toml", "constraints.txt", "hatch_build.py", *(f"models/{name}.py" for name in CONVERTER))
 BUILT = ("models/pose_detector.onnx", "models/pose_landmarks.onnx")
 CHECKS = ("ruff check", "ruff format --check", "lint-imports", "mypy", "pytest --numprocesses=auto")
@@ -27,18 +27,15 @@ CHECKS = ("ruff check", "ruff format --check", "lint-imports", "mypy", "pytest -
 
 def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["test"]
-    headless = sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    display = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
     try:
         if sys.platform == "linux":
-            install_system_packages(testing, window=not headless and not arguments)
+            install_system_packages(testing, window=display and not arguments)
         install_kinecoach("test" if testing else "")
     except subprocess.CalledProcessError as error:
         sys.exit(f"Setting up stopped, for the reason above, at: {' '.join(map(str, error.cmd))}")
     if testing:
         return max([check(command) for command in CHECKS])
-    if headless and not arguments:
-        say("There is no display, so here is the demo without a window.")
-        arguments = ["demo", "--headless"]
     command = [str(PROGRAMS / "kinecoach"), *arguments]
     if os.name != "nt":
         os.execv(command[0], command)

@@ -23,10 +23,10 @@ def bundle() -> Path:
     path = ROOT / "models" / "downloads" / "pose_landmarker_full.task"
     if not path.exists():
         sys.path.append(str(ROOT / "models"))
-        import blazepose
+        import download
 
-        detector = _with_normalisation(blazepose.fetch(blazepose.DETECTOR), 127.5, 127.5)
-        landmarks = _with_normalisation(blazepose.fetch(blazepose.LANDMARKS), 0, 255)
+        detector = _with_normalisation(download.fetch(download.DETECTOR), 127.5, 127.5)
+        landmarks = _with_normalisation(download.fetch(download.LANDMARKS), 0, 255)
         with zipfile.ZipFile(path, "w") as archive:
             archive.writestr("pose_detector.tflite", detector)
             archive.writestr("pose_landmarks_detector.tflite", landmarks)

@@ -1,6 +1,5 @@
 """BlazePose's two networks on onnxruntime: one finds people, the other places one person's landmarks."""
 
-import cmath
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,11 +12,10 @@ from kinecoach.networks import load_network
 from kinecoach.vision.frame import Picture, size_of
 
 _LARGE_MOVE = 0.05  # of a region's width
+_CLEAREST = 10
 # The rest are MediaPipe's own constants.
 _DETECTOR_SIDE = 224
 _CROP_SIDE = 256
-_HEAT_SIDE = 64
-_HEAT_WINDOW = np.arange(-3, 4)
 _CROP_PER_RADIUS = 2.5
 _SAME_FACE_OVERLAP = 0.3
 _ANCHORS = np.array(
@@ -27,8 +25,7 @@ _ANCHORS = np.array(
         for row, column, _anchor in np.ndindex(cells, cells, per_cell)
     ]
 )
-_LANDMARKS = 33
-_POINTS = 35  # two more, which frame the next crop
+_LANDMARKS = 33  # two more follow them, which frame the next crop
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +64,7 @@ class Region:
 class Sighting:
     pose: Pose
     region: Region  # where to look in the next frame
-    clarity: float  # the heat at the ten clearest landmarks, from 0 to 1
+    clarity: float  # the heat at the clearest landmarks, from 0 to 1
 
 
 class BlazePose:
@@ -96,35 +93,19 @@ class BlazePose:
     def look(self, picture: Picture, region: Region, time_s: float) -> Sighting | None:
         """The person in `region`, if there is one."""
         crop = region.cut(picture, _CROP_SIDE, cv2.BORDER_REPLICATE)
-        names = ["points", "presence", "heat", "world"]
-        points, presence, heat, world = self._landmarks.run(names, {"picture": crop})
+        names = ["presence", "places", "peaks", "points", "world"]
+        presence, places, peaks, points, world = self._landmarks.run(names, {"picture": crop})
         if presence.item() < 0.5:
             return None
-        points = points.reshape(-1, 5)[:_POINTS].astype(np.float64)
-        fractions, peaks = _refined(points[:, :2] / _CROP_SIDE, heat[0])
-        pixels = region.locate(fractions)
-        world = world.reshape(-1, 3)[:_LANDMARKS].astype(np.float64)
-        turned = (world[:, 0] + 1j * world[:, 1]) * cmath.rect(1, cmath.phase(region.across))
-        world[:, 0], world[:, 1] = turned.real, turned.imag
+        pixels = region.locate(places.astype(np.float64).view(np.complex128)[:, 0])
+        turn = region.across / abs(region.across)
+        turning = np.array([[turn.real, turn.imag, 0], [-turn.imag, turn.real, 0], [0, 0, 1]])
         size = size_of(picture)
         image = pixels[:_LANDMARKS].view(np.float64).reshape(-1, 2) / size
-        pose = Pose(time_s, world, image, _sigmoid(points[:_LANDMARKS, 3]), size)
-        return Sighting(
-            pose, region.towards(Region.around(*pixels[_LANDMARKS:].tolist())), np.sort(peaks[:_LANDMARKS])[-10:].mean()
-        )
-
-
-def _refined(fractions: Array, heat: NDArray[np.float32]) -> tuple[NDArray[np.complex128], Array]:
-    """Move each point to the centre of the heat around it, where that heat is confident. Also gives each peak."""
-    cells = (fractions * _HEAT_SIDE).astype(int)[:, :, None] + _HEAT_WINDOW
-    inside = (cells >= 0) & (cells < _HEAT_SIDE)
-    columns, rows = cells[:, 0, None, :], cells[:, 1, :, None]
-    weights = _sigmoid(heat[np.arange(_POINTS)[:, None, None], rows % _HEAT_SIDE, columns % _HEAT_SIDE])
-    weights *= inside[:, 0, None, :] & inside[:, 1, :, None]
-    peaks = weights.max(axis=(1, 2))
-    confident = (peaks >= 0.5) & inside[:, :, len(_HEAT_WINDOW) // 2].all(axis=1)
-    centres = (weights * (columns + 1j * rows)).sum(axis=(1, 2)) / (weights.sum(axis=(1, 2)) + 1e-9)
-    return np.where(confident, centres / _HEAT_SIDE, fractions[:, 0] + 1j * fractions[:, 1]), peaks
+        visibility = _sigmoid(points.reshape(-1, 5)[:_LANDMARKS, 3].astype(np.float64))
+        pose = Pose(time_s, world.reshape(-1, 3)[:_LANDMARKS] @ turning, image, visibility, size)
+        clarity = sum(sorted(peaks[:_LANDMARKS].tolist())[-_CLEAREST:]) / _CLEAREST
+        return Sighting(pose, region.towards(Region.around(*pixels[_LANDMARKS:].tolist())), clarity)
 
 
 def _overlap(faces: NDArray[np.complex128], face: NDArray[np.complex128]) -> Array:

@@ -30,6 +30,7 @@ _PAIRS = (
     _Pair(_both("elbow", "wrist"), _both("elbow", "wrist", "pinky", "index", "thumb"), _both(*["shoulder"] * 5)),
     _Pair(_both("knee", "ankle"), _both("knee", "ankle", "heel", "foot_index"), _both(*["hip"] * 4)),
 )
+_HIPS_TO_SHOULDERS = np.eye(len(MIRROR))[_PAIRS[0].telling].T @ (0.5, 0.5, -0.5, -0.5)
 
 
 class SwapMender:
@@ -46,10 +47,12 @@ class SwapMender:
         return pose
 
     def _following(self, last: Pose, pose: Pose) -> Pose:
-        before = _points(last)
-        shoulders, hips = before[_PAIRS[0].telling].reshape(2, 2).mean(axis=1)
-        jump = abs(shoulders - hips) * (_LEAST_JUMP_TORSOS + _FASTEST_TORSOS_PER_S * (pose.time - last.time))
-        mended, now = pose, _points(pose)
+        mended, before, now = pose, _points(last), _points(pose)
+        torso = abs(before @ _HIPS_TO_SHOULDERS)
+        jump = torso * (_LEAST_JUMP_TORSOS + _FASTEST_TORSOS_PER_S * (pose.time - last.time))
+        if np.abs(now - before).max() < jump:  # as on nearly every frame
+            self._swapped_since.clear()
+            return pose
         for pair in _PAIRS:
             was = before[pair.telling]
             moved = np.abs(now[pair.telling] - was).sum()
