@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from ctypes.util import find_library
 from dataclasses import dataclass
 
 import numpy as np
@@ -137,8 +138,21 @@ def test_a_bad_request_gets_one_line_and_writes_nothing(run, act, tmp_path, comm
     before = take.read_bytes()
     ran = run(*command.split())
     (line,) = ran.err.splitlines()
-    assert ran.status == 1 and words in line
+    assert (ran.status, ran.out) == (1, "") and words in line
     assert list(tmp_path.iterdir()) == [take] and take.read_bytes() == before
+
+
+def test_teach_names_every_bad_input_and_never_writes_over_a_demonstration(run, act):
+    take = act("squat", *[Rep()] * 3)
+    ran = run("teach", "one.npz", take, "--mistake", "Low=two.npz", "--out", "a.json")
+    assert (ran.status, [line.partition(":")[0] for line in ran.err.splitlines()]) == (1, ["one.npz", "two.npz"])
+    assert run("teach", "--out", act("squat", name="first.npz"), take).status == 1
+    assert run("assess", "--exercise", "squat", "first.npz").status == 0
+
+
+def test_a_hold_is_summed_up_in_seconds(run, act):
+    table = run("assess", "--exercise", "plank", "--hold", 5, act("plank", Rep(hold_s=6))).out
+    assert "Plank: held for " in table and "held for 0 s" not in table
 
 
 def test_a_taught_exercise_coaches_with_its_own_advice(run, act):
@@ -200,6 +214,22 @@ def test_a_saved_demo_can_be_exported(run, monkeypatch, tmp_path):
 def test_with_no_display_a_source_is_not_passed_over_for_the_demo(run, no_display):
     ran = run("--source", "squat.mp4")
     assert (ran.status, ran.out) == (1, "")
+
+
+@pytest.mark.skipif(not find_library("xcb"), reason="needs X11's library")
+def test_a_display_whose_server_has_gone_is_no_display(run, no_display, monkeypatch):
+    monkeypatch.setenv("DISPLAY", "gone")
+    assert "no display" in run("--source", "squat.mp4").err
+
+
+def test_a_library_that_qt_lacks_is_named(run, no_display, monkeypatch):
+    def fail(_module):
+        raise ImportError("libEGL.so.1: cannot open shared object file")
+
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    monkeypatch.setattr("kinecoach.cli.display.import_module", fail)
+    ran = run()
+    assert ran.status == 1 and "system library: libEGL.so.1" in ran.err
 
 
 def test_the_window_is_given_a_double_clicked_file_and_the_options(run, monkeypatch):

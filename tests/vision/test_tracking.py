@@ -36,7 +36,7 @@ def test_raising_from_the_progress_callback_cancels_and_leaves_no_thread(clip):
 
     with pytest.raises(InterruptedError):
         track_video(clip, progress=cancel)
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("decoder")]
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("tracker")]
 
 
 def test_a_pose_model_that_cannot_be_used_says_why(tmp_path):

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
+import typer
 from pydantic import TypeAdapter, ValidationError
 
 from kinecoach.body.measures import MEASURES, sided
 from kinecoach.body.recording import Recording, load_recording
-from kinecoach.cli.terminal import progress_bar
+from kinecoach.cli.terminal import complain, progress_bar
 from kinecoach.errors import InputError
 from kinecoach.exercise.documents import explain
 from kinecoach.exercise.format import Degrees, Side
@@ -30,6 +31,20 @@ def read_input(path: Path, pose_model: Path | None) -> Recording:
 
     with progress_bar(path.name) as progress:
         return load_input(path, pose_model, progress)
+
+
+def read_all(paths: Iterable[Path], pose_model: Path | None) -> dict[Path, Recording]:
+    """Names every bad one before it stops, so that they can all be mended at once."""
+    recordings, failed = {}, False
+    for path in dict.fromkeys(paths):
+        try:
+            recordings[path] = read_input(path, pose_model)
+        except InputError as error:
+            failed = True
+            complain(str(error))
+    if failed:
+        raise typer.Exit(1)
+    return recordings
 
 
 def check_output(out: Path, inputs: Iterable[Path]) -> None:

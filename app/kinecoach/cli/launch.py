@@ -1,13 +1,12 @@
 """The commands that open the window: the app itself, and the demo."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kinecoach import __version__
+from kinecoach.cli.display import has_display
 from kinecoach.cli.options import AsJson, PoseModel
 from kinecoach.cli.records import save_demo
 from kinecoach.cli.terminal import complain, progress_bar
@@ -37,7 +36,7 @@ def open_app(
     from kinecoach.exercise.library import find_exercise
 
     chosen = None if exercise is None else find_exercise(exercise)
-    if _has_display():
+    if has_display():
         from kinecoach.ui.app import run
 
         raise typer.Exit(run(source=source, exercise=chosen, pose_model=pose_model, open_file=file))
@@ -53,7 +52,7 @@ def demo(
     pose_model: PoseModel = None,
 ) -> None:
     if not (headless or as_json):
-        if _has_display():
+        if has_display():
             from kinecoach.ui.app import run
 
             raise typer.Exit(run(demo=True, save=save, pose_model=pose_model))
@@ -71,8 +70,3 @@ def demo(
         sets.append((performance.exercise, recording, assessment.repetitions))
     if save:
         save_demo(sets)
-
-
-def _has_display() -> bool:
-    chosen = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in chosen)

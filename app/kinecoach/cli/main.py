@@ -26,7 +26,12 @@ COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "self-test": (self_test.self_test, _("Try pose, engine, speech, storage and the window.")),
 }
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 app.callback(
     invoke_without_command=True,
     help=_("A webcam coach for home rehabilitation. With no command, it opens the app."),

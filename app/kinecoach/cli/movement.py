@@ -13,7 +13,7 @@ from kinecoach.cli.terminal import complain, printable
 from kinecoach.errors import InputError
 from kinecoach.wording import _, ngettext
 
-Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help=_("Videos, or pose recordings (.npz)."))]
+Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT", help=_("Videos, or pose recordings (.npz)."))]
 
 _LISTED = {"id", "name", "region", "kind", "tracked", "views", "postures", "sides", "lead", "instructions"}
 
@@ -43,7 +43,9 @@ def assess(
     ] = None,
     side: Annotated[
         SideChoice | None,
-        typer.Option(case_sensitive=False, help=_("The side prescribed. Without it, either will do.")),
+        typer.Option(
+            metavar="left|right", case_sensitive=False, help=_("The side prescribed. Without it, either will do.")
+        ),
     ] = None,
     target: Annotated[
         float | None, typer.Option(metavar="DEGREES", help=_("How far the exercise's leading angle should go."))
@@ -59,19 +61,26 @@ def assess(
     as_json: AsJson = False,
     pose_model: PoseModel = None,
 ) -> None:
-    from kinecoach.cli.inputs import check_output, read_goal, read_input
-    from kinecoach.cli.results import assess_recording, print_failure, print_result
+    from kinecoach.cli.inputs import check_output, is_pose_file, read_goal, read_input
+    from kinecoach.cli.results import assess_recording, assess_video, print_failure, print_result
     from kinecoach.exercise.library import find_exercise
 
     chosen = find_exercise(exercise) if exercise is not None else None
     goal = read_goal(None if side is None else "left" if side == "left" else "right", target, limit or (), hold)
     if overlay:
+        from kinecoach.cli.annotating import write_overlay
+        from kinecoach.vision.video import codec_for
+
         if len(inputs) > 1:
             raise InputError(_("--overlay takes one input at a time"))
+        codec_for(overlay)
         check_output(overlay, inputs)
     failed = False
     for path in inputs:
         try:
+            if chosen and not (overlay or is_pose_file(path)):
+                print_result(str(path), assess_video(path, chosen, goal, pose_model), as_json)
+                continue
             recording = read_input(path, pose_model)
         except InputError as error:
             failed = True
@@ -80,8 +89,6 @@ def assess(
         assessment = assess_recording(recording, chosen, goal)
         print_result(str(path), assessment, as_json)
         if overlay:
-            from kinecoach.cli.annotating import write_overlay
-
             write_overlay(path, recording, assessment.exercise if assessment else None, goal, overlay)
     raise typer.Exit(int(failed))
 
@@ -89,7 +96,9 @@ def assess(
 def teach(
     inputs: Inputs,
     out: Annotated[Path, typer.Option(metavar="FILE", help=_("The exercise file to write."))],
-    name: Annotated[str | None, typer.Option(help=_("Its name. Without it, the file's name."))] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help=_("Its name. Without it, the file's name."))
+    ] = None,
     mistake: Annotated[
         list[str] | None, typer.Option(metavar="NAME=INPUT", help=_("A demonstration of a mistake. Repeatable."))
     ] = None,
@@ -100,7 +109,7 @@ def teach(
 ) -> None:
     from pydantic import ValidationError
 
-    from kinecoach.cli.inputs import check_output, read_input, read_pair
+    from kinecoach.cli.inputs import check_output, read_all, read_pair
     from kinecoach.exercise.documents import explain, save_document
     from kinecoach.teaching import lesson
     from kinecoach.teaching.demonstrations import find_demonstrations
@@ -111,11 +120,15 @@ def teach(
     words = dict(read_pair("--advice", text, "NAME=WORDS") for text in advice or ())
     if unknown := words.keys() - shown.keys():
         raise InputError(_("--advice {name}: no --mistake has this name").format(name=min(unknown)))
-    check_output(out, [*inputs, *(path for paths in shown.values() for path in paths)])
+    every_input = [*inputs, *(path for paths in shown.values() for path in paths)]
+    check_output(out, every_input)
+    if out.exists() and out.suffix.lower() != ".json":  # most likely a demonstration, put after --out by mistake
+        raise InputError(_("{file}: it exists, and only a .json file is replaced").format(file=out))
 
-    demonstrations = find_demonstrations([read_input(path, pose_model) for path in inputs])
+    recordings = read_all(every_input, pose_model)
+    demonstrations = find_demonstrations([recordings[path] for path in inputs])
     mistakes = [
-        lesson.ShownMistake(called, words.get(called, ""), tuple(read_input(path, pose_model) for path in paths))
+        lesson.ShownMistake(called, words.get(called, ""), tuple(recordings[path] for path in paths))
         for called, paths in shown.items()
     ]
     try:
@@ -135,7 +148,7 @@ def teach(
 
 
 def track(
-    video: Annotated[Path, typer.Argument(metavar="VIDEO")],
+    video: Annotated[Path, typer.Argument(metavar="VIDEO", help=_("An mp4, mov, avi, webm or mkv file."))],
     out: Annotated[Path, typer.Option(metavar="POSES.npz", help=_("The pose recording to write."))],
     pose_model: PoseModel = None,
 ) -> None:

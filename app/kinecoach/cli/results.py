@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from math import isfinite
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -19,6 +20,14 @@ from kinecoach.exercise.goal import Goal
 from kinecoach.exercise.library import built_in
 
 _FRAMES_A_STEP = 1000
+
+
+def assess_video(path: Path, exercise: Exercise, goal: Goal, pose_model: Path | None) -> Assessment:
+    """The engine works on each pose while the next pictures are tracked."""
+    from kinecoach.vision.tracking import track_poses
+
+    with progress_bar(path.name) as progress:
+        return assess(track_poses(path, pose_model, progress), exercise, goal)
 
 
 def assess_recording(recording: Recording, exercise: Exercise | None, goal: Goal) -> Assessment | None:

@@ -1,12 +1,12 @@
 """`kinecoach self-test`: tries each part for real, in a scratch folder."""
 
 import os
-import sys
 import tempfile
 from pathlib import Path
 
 import typer
 
+from kinecoach.cli.display import has_display
 from kinecoach.cli.terminal import printable
 from kinecoach.errors import InputError
 from kinecoach.wording import _
@@ -95,8 +95,8 @@ def _storage(scratch: Path) -> str:
 
 
 def _window(scratch: Path) -> str:
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    if not has_display():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from contextlib import closing
 
     from kinecoach.ui.app import application

@@ -21,6 +21,10 @@ _VERDICTS = {
     "incomplete": Text(_("incomplete"), "magenta"),
     "unseen": Text(_("unseen"), "dim"),
 }
+_SUMMARIES = {
+    "repetitions": _("{exercise}: {counted} counted, {good} good, score {score}"),
+    "hold": _("{exercise}: held for {held:.0f} s, score {score}"),
+}
 _WORDS = {
     "left": _("left"),
     "right": _("right"),
@@ -48,8 +52,9 @@ def print_assessment(name: str, assessment: Assessment | None) -> None:
         console.print(_("No exercise was recognised. Name one with --exercise."), end="\n\n")
         return
     exercise, repetitions = assessment.exercise, assessment.repetitions
-    summary = _("{exercise}: {counted} counted, {good} good, score {score}").format(
+    summary = _SUMMARIES[exercise.kind].format(
         exercise=exercise.name,
+        held=sum(repetition.hold_s for repetition in repetitions),
         counted=sum(repetition.counted for repetition in repetitions),
         good=sum(repetition.verdict == "good" for repetition in repetitions),
         score=_number(assessment.score),
@@ -108,7 +113,7 @@ def _scores(exercise: Exercise, repetitions: Sequence[Repetition]) -> Table:
         table.add_row(str(number), *(row[index] for index in shown))
     for column in table.columns:
         column.justify = "right"
-    table.caption = _("Peak is of {measure}.").format(measure=_lead(exercise))
+    table.caption = _("The peak angle is {measure}.").format(measure=_lead(exercise).replace("_", " "))
     return table
 
 

@@ -1,16 +1,16 @@
 """From a video file to poses."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 from kinecoach.body.pose import Pose
 from kinecoach.body.recording import Recording, load_recording
 from kinecoach.errors import InputError
 from kinecoach.vision.estimator import open_estimator
-from kinecoach.vision.frame import Frame
 from kinecoach.vision.video import Video
 from kinecoach.wording import _
 
@@ -30,36 +30,29 @@ def load_input(path: Path, pose_model: Path | None = None, progress: Progress | 
 
 
 def track_video(path: Path, pose_model: Path | None = None, progress: Progress | None = None) -> Recording:
-    return Recording.of(pose for _frame, pose in track_frames(path, pose_model, progress))
+    return Recording.of(track_poses(path, pose_model, progress))
 
 
-def track_frames(
-    path: Path, pose_model: Path | None = None, progress: Progress | None = None
-) -> Iterator[tuple[Frame, Pose]]:
-    """Every frame with its pose. Raises after the last one if nobody was in any."""
+def track_poses(path: Path, pose_model: Path | None = None, progress: Progress | None = None) -> Iterator[Pose]:
+    """Every frame's pose. Raises after the last one if nobody was in any."""
     anybody = False
     with (
         Video(path) as video,
-        closing(_decode_ahead(video)) as frames,
         closing(open_estimator(pose_model)) as estimator,
+        ThreadPoolExecutor(1, "tracker") as tracker,
     ):
-        for done, frame in enumerate(frames, start=1):
-            pose = estimator.estimate(frame.picture, frame.time_s)
+        # The tracker has a core to itself. Decoding, and whatever is done with the poses, share the other.
+        jobs = (tracker.submit(estimator.estimate, frame.picture, frame.time_s) for frame in video)
+        ahead, done = deque(islice(jobs, _FRAMES_AHEAD)), 0
+        while ahead:
+            ahead.extend(islice(jobs, 1))
+            pose, done = ahead.popleft().result(), done + 1
             anybody = anybody or pose.present
             if progress:
                 progress(done, max(done, video.frame_count))
-            yield frame, pose
+            yield pose
     if not anybody:
         raise _nobody_in(path)
-
-
-def _decode_ahead(video: Video) -> Generator[Frame, None, None]:
-    frames = iter(video)
-    with ThreadPoolExecutor(1, "decoder") as decoder:
-        ahead = deque(decoder.submit(next, frames, None) for _frame in range(_FRAMES_AHEAD))
-        while frame := ahead.popleft().result():
-            ahead.append(decoder.submit(next, frames, None))
-            yield frame
 
 
 def _nobody_in(path: Path) -> InputError:

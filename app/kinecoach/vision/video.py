@@ -13,7 +13,7 @@ from kinecoach.vision.containers import declared_bytes
 from kinecoach.vision.frame import Frame, Picture, size_of
 from kinecoach.wording import _
 
-__all__ = ["SUFFIXES", "Frame", "Video", "VideoWriter"]
+__all__ = ["SUFFIXES", "Frame", "Video", "VideoWriter", "codec_for"]
 
 MAX_PIXELS = 8192 * 4320
 SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".webm", ".mkv")
@@ -73,16 +73,12 @@ class VideoWriter:
     def __init__(self, path: Path, size: tuple[int, int], fps: float) -> None:
         self._path, self._fps, self._written = path, fps, 0
         self._previous: Frame | None = None
-        suffix = path.suffix.lower()
-        if suffix not in _CODECS:
-            raise InputError(_("{file}: a video's name must end in .mp4, .mov, .avi or .webm").format(file=path))
-        folder = _for_opencv(path.parent)
+        codec, folder = codec_for(path), _for_opencv(path.parent)
         try:
             self._scratch = tempfile.TemporaryDirectory(dir=folder, prefix=".kinecoach-")
         except OSError as error:
             raise self._unwritable(error.strerror) from error
-        self._draft = Path(self._scratch.name) / f"draft{suffix}"
-        codec = cv2.VideoWriter.fourcc(*_CODECS[suffix])
+        self._draft = Path(self._scratch.name) / f"draft{path.suffix.lower()}"
         self._writer = cv2.VideoWriter(str(self._draft), cv2.CAP_FFMPEG, codec, fps, size)
 
     def write(self, frame: Frame) -> None:
@@ -112,6 +108,13 @@ class VideoWriter:
 
     def _unwritable(self, cause: str | None) -> InputError:
         return InputError(_("{file}: cannot be written: {cause}").format(file=self._path, cause=cause))
+
+
+def codec_for(path: Path) -> int:
+    """Raises if no video of that name can be written."""
+    if not (letters := _CODECS.get(path.suffix.lower())):
+        raise InputError(_("{file}: a video's name must end in .mp4, .mov, .avi or .webm").format(file=path))
+    return cv2.VideoWriter.fourcc(*letters)
 
 
 def _for_opencv(path: Path) -> str:
