@@ -65,6 +65,7 @@ if sys.platform == "darwin":
         bundle_identifier="app.kinecoach",
         version=__version__,
         info_plist={
+            "LSMinimumSystemVersion": "14.0",  # Qt's
             "NSCameraUsageDescription": "Kinecoach watches your exercises to count and coach them. "
             "No picture is saved or sent anywhere.",
             "NSCameraUseContinuityCameraDeviceType": True,
