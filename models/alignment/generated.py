@@ -119,7 +119,7 @@ def _filmed(true: Recording, times: Array, fps: float, random: Generator) -> Rec
         twin = (true.world[during][:, MIRROR[limb]] - true.world[during][:, limb]) * (0.2, 1, 1)
         error[during, limb] += twin if random.random() < 0.5 else random.normal(0, 0.15, 3)
     per_metre = (
-        np.nanstd(true.image - np.nanmean(true.image, 1, keepdims=True), (0, 1)) / np.nanstd(true.world, (0, 1))[:2]
+        np.nanstd(true.image - true.image[:, :1], (0, 1)) / np.nanstd(true.world - true.world[:, :1], (0, 1))[:2]
     )
     lost = (_wander((frames,), 0.3 * fps, random) > 1.5) & (random.random() < 0.15)
     gone = np.where(lost, np.nan, 0)[:, None, None]

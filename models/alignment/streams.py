@@ -4,16 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.random import Generator
 
 from kinecoach.body.measuring import Gauge, Reading
 from kinecoach.body.pose import Array
 from kinecoach.body.recording import Recording
 from kinecoach.engine.alignment import Aligner
-from kinecoach.engine.evidence import BACK, OUT, REST, RETURNED, TOP
+from kinecoach.engine.evidence import BACK, OUT, REST, RETURNED, STRAY_DEG, TOP
+from kinecoach.engine.signals import Strays
 from kinecoach.exercise.format import Exercise
 from kinecoach.exercise.reference import Reference
 
 UNKNOWN = -1
+# The most that each stray may be overstated by: a share of the movement made, and degrees.
+_FALSE_SHARES = {"discord": 0.6, "limb": 0.5, "aim": 0.4, "trunk": 0.25, "elsewhere": 0.15}
+_FALSE_SHARES_OF_LEGS = {"aim": 0, "partner": 0.25, "footing": 0.4, "elsewhere": 1.5}
+_FALSE_DEG = {"discord": 6, "limb": 10, "trunk": 8, "posture": 35, "wandering": 20, "coming_back": 15, "doubt": 50}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -59,6 +65,18 @@ def phases_of(height: Array) -> Array:
     over = np.maximum.accumulate((frames > last_up) & (height < 1 - RETURNED))
     first_up = np.flatnonzero(height >= 0.92 * height[crest])[0]
     return np.select([~begun | over, frames > last_up, frames >= first_up], [REST, BACK, TOP], OUT)
+
+
+def with_false_strays(inputs: Array, random: Generator) -> Array:
+    """A pose model's errors follow the movement, and free arms do as they like: neither is another exercise."""
+    first = inputs.shape[1] - len(Strays._fields)
+    strays = np.arctanh(np.clip(inputs[:, first:], -0.999, 0.999)) * STRAY_DEG
+    shares = _FALSE_SHARES if inputs[0, first - 1] else _FALSE_SHARES | _FALSE_SHARES_OF_LEGS
+    for column, name in enumerate(Strays._fields):
+        if random.random() < 0.4:
+            most = shares.get(name, 0) * np.abs(strays[:, 0]) + _FALSE_DEG.get(name, 0)
+            strays[:, column] = np.copysign(np.hypot(strays[:, column], random.random() * most), strays[:, column])
+    return np.hstack((inputs[:, :first], np.tanh(strays / STRAY_DEG)), dtype=np.float32)
 
 
 def doing_it(side: Followed, phases: Array, sources: set[str]) -> Stream:

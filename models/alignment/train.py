@@ -11,7 +11,7 @@ import generated
 import numpy as np
 import recorded
 import torch
-from streams import UNKNOWN, Stream
+from streams import UNKNOWN, Stream, with_false_strays
 from torch import Tensor, nn
 
 from kinecoach.resources import MODELS
@@ -20,6 +20,7 @@ SEED = 7
 _PERFORMANCES = 600
 _MEMORY, _WINDOW, _BATCH, _STEPS = 32, 160, 48, 2400
 _REAL_SHARE = 0.45
+_FOREIGN_WEIGHT = torch.tensor(0.5)  # to ignore a patient's attempt is worse than to count something else
 
 
 class Network(nn.Module):
@@ -62,7 +63,9 @@ def fit(real: list[Stream], made: list[Stream]) -> Network:
         scores, _ = network.scores(inputs + 0.02 * torch.randn_like(inputs))
         known = foreign != UNKNOWN
         loss = nn.functional.cross_entropy(scores[..., :4].flatten(0, 1), phases.flatten(), ignore_index=UNKNOWN)
-        loss += nn.functional.binary_cross_entropy_with_logits(scores[..., 4][known], foreign[known].float())
+        loss += nn.functional.binary_cross_entropy_with_logits(
+            scores[..., 4][known], foreign[known].float(), pos_weight=_FOREIGN_WEIGHT
+        )
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
@@ -84,6 +87,7 @@ def _interest(streams: list[Stream]) -> np.ndarray:
 def _window(stream: Stream, random: np.random.Generator) -> tuple[np.ndarray, ...]:
     start = max(random.integers(-_WINDOW // 4, max(len(stream.phases) - _WINDOW // 2, 1)), 0)
     inputs, phases, foreign = (each[start : start + _WINDOW] for each in (stream.inputs, stream.phases, stream.foreign))
+    inputs = with_false_strays(inputs, random) if random.random() < 0.6 else inputs
     lacking = (0, _WINDOW - len(phases))
     return np.pad(inputs, (lacking, (0, 0))), *(
         np.pad(each, lacking, constant_values=UNKNOWN) for each in (phases, foreign)

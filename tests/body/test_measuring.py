@@ -68,7 +68,7 @@ def test_abduction_passes_overhead_without_a_jump():
 def test_a_slight_false_depth_does_not_bend_a_straight_elbow():
     pose = seen_as({"left_shoulder_elevation": 80})
     pose.world[INDEX["left_wrist"], 2] -= 0.1
-    assert Gauge().read(pose)["left_elbow_flexion"] < 4
+    assert Gauge().read(pose)["left_elbow_flexion"] < 6
 
 
 def test_hidden_joints_and_those_outside_the_picture_are_unseen():

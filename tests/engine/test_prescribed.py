@@ -37,7 +37,7 @@ def test_a_large_target_makes_the_usual_movement_short():
 @pytest.mark.parametrize("side", ["left", "right"])
 def test_the_reference_peaks_at_the_target_on_either_side(side):
     reference = Reference(built_in("trunk-side-bend"), side, Goal(target_deg=12))
-    assert abs(reference.angles(PEAK_AT)["trunk_side_lean"]) == pytest.approx(12)
+    assert abs(reference.angles(PEAK_AT)["trunk_side_lean"]) == pytest.approx(12, abs=0.1)
 
 
 def test_a_limit_is_warned_of_before_it_is_reached_and_recorded_when_passed():

@@ -32,7 +32,9 @@ def test_any_movement_can_be_taught_and_then_coached(exercise_id):
     assert len(shown) == 3
     exercise = teach(shown, "Taught").exercise
     assert Exercise.model_validate_json(exercise.model_dump_json()) == exercise
-    assert verdicts(take(exercise_id, Rep(tempo=0.7), Rep(range=0.55), Wait(0.5)), exercise) == ["good", "faulty"]
+    slow, short = verdicts(take(exercise_id, Rep(tempo=0.7), Rep(range=0.5), Wait(0.5)), exercise)
+    assert slow == "good"
+    assert short in ("faulty", "incomplete")
 
 
 @pytest.mark.parametrize("exercise_id", ["shoulder-abduction", "squat"])

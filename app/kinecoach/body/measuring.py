@@ -71,9 +71,16 @@ class Reading:
     degrees: Array
     uncertainty_deg: Array
     yaw_deg: float  # as in kinematics.body_axes
+    hips_px: complex = 0j  # where they are in the picture, as x + iy
+    metre_px: float = 1.0  # how long a metre looks at their distance
 
     def __getitem__(self, measure: str) -> float:
         return float(self.degrees[POSITION[measure]])
+
+
+def unseen_as_zero(values: Array) -> Array:
+    """Several times as quick as `np.nan_to_num`."""
+    return np.where(np.isnan(values), 0, values)
 
 
 class Gauge:
@@ -87,8 +94,9 @@ class Gauge:
     def read(self, pose: Pose) -> Reading:
         pose = self._smoother.push(pose)
         glimpsed = (pose.visibility >= _GLIMPSED) & pose.in_picture
-        segments = _segments(pose) if glimpsed[_SHOULDERS].any() else None
-        if segments is None:
+        hips_px = (pose.image[_HIPS[0]] + pose.image[_HIPS[1]]) / 2 * pose.size
+        segments, metre_px = _segments(pose, hips_px)
+        if not metre_px or not (glimpsed[_SHOULDERS[0]] or glimpsed[_SHOULDERS[1]]):
             unseen = np.full(len(MEASURES), nan)
             return Reading(pose, unseen, unseen, nan)
         yaw_deg, turn_deg = self._facing.push(segments[1], segments[2], pose.time)
@@ -102,7 +110,8 @@ class Gauge:
         turned = sin(radians(yaw_deg))
         uncertainty *= 1 + _BEHIND["right" if turned > 0 else "left"] * min(max(abs(turned) - 0.7, 0) / 0.15, 1)
         value[hidden] = uncertainty[hidden] = nan
-        return Reading(pose, value, np.hypot(uncertainty, self._jitter.push(value, pose.time)), yaw_deg)
+        uncertainty = np.hypot(uncertainty, self._jitter.push(value, pose.time))
+        return Reading(pose, value, uncertainty, yaw_deg, complex(*hips_px.tolist()), metre_px)
 
 
 class _Facing:
@@ -116,7 +125,9 @@ class _Facing:
     def push(self, shoulders: Array, hips: Array, time: float) -> tuple[float, float]:
         """The body's yaw, and how far the shoulders are turned from the hips, in degrees."""
         across_shoulders, across_hips = complex(shoulders[0], -shoulders[2]), complex(hips[0], -hips[2])
-        turned_round = abs(phase(across_hips * self._hips.conjugate())) > radians(65)
+        hips_deg = abs(degrees(phase(across_hips * self._hips.conjugate())))
+        shoulders_deg = abs(degrees(phase(across_shoulders * self._shoulders.conjugate())))
+        turned_round = hips_deg > 65 or min(hips_deg, shoulders_deg) > 35
         if turned_round or time - self._time > _FACING_S:
             self._since = time
         memory_s = min(_TURNING_S + (time - self._since) / 2, _FACING_S)
@@ -127,10 +138,10 @@ class _Facing:
         return degrees(phase(self._shoulders + self._hips)), -degrees(phase(across_shoulders * self._hips.conjugate()))
 
 
-def _segments(pose: Pose) -> Array | None:
-    """The picture places joints better than `world` does, so only depth and scale come from there."""
+def _segments(pose: Pose, hips_px: Array) -> tuple[Array, float]:
+    """In metres, and the pixels to a metre, or 0 with no trunk. The picture places joints better than `world` does."""
     depth = pose.world[:, 2:]
-    picture = (pose.image - (pose.image[_HIPS[0]] + pose.image[_HIPS[1]]) / 2) * pose.size
+    picture = pose.pixels - hips_px
     points = np.concatenate((picture * (1 + depth / _USUAL_DISTANCE_M), depth, pose.world[:, :2]), axis=1)
     # Nodding moves the nose, and hardly the ears.
     ears = (points[_EARS[0]] + points[_EARS[1]]) / 2
@@ -138,10 +149,11 @@ def _segments(pose: Pose) -> Array | None:
         points[0] = ears
     points[np.isnan(points)] = 0
     segments = _SEGMENTS @ points
-    pixels, metres = (hypot(*segments[:3, columns].flat) for columns in (slice(2), slice(3, 5)))
-    if not pixels or not segments[0, :3].any():
-        return None
-    return segments[:, :3] * (metres / pixels, metres / pixels, 1)
+    trunk, shoulders, hips = segments[:3].tolist()
+    pixels, metres = (hypot(*trunk[part], *shoulders[part], *hips[part]) for part in (slice(2), slice(3, 5)))
+    if not (pixels and metres and any(trunk[:3])):
+        return segments, 0.0
+    return segments[:, :3] * (metres / pixels, metres / pixels, 1), pixels / metres
 
 
 def _square_on(yaw_deg: float) -> float:
@@ -162,7 +174,7 @@ def _estimate(segments: list[Vector], depth: Vector, turn_deg: float) -> list[_E
     found = {
         "trunk_lean": (lean, sagittal, 1.0),
         "trunk_side_lean": (side_lean, frontal * upright, broad),
-        "trunk_rotation": (turn_deg, 0.0, 1.0),
+        "trunk_rotation": (turn_deg, 0.0, 0.7),
         "pelvic_tilt": (_rise(hips, 1), frontal, broad),
     }
     torso = sqrt(_dot(trunk, trunk))

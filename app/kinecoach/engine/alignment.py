@@ -12,7 +12,7 @@ from kinecoach.body.pose import Array
 from kinecoach.engine.events import State
 from kinecoach.engine.evidence import BACK, OTHER, REST, Learned, Motion, network_inputs, reasoned
 from kinecoach.engine.hmm import forward_step
-from kinecoach.engine.signals import Signals
+from kinecoach.engine.signals import Lately, Signals
 from kinecoach.exercise.reference import Reference
 
 _STATES: tuple[State, ...] = ("rest", "out", "top", "back", "other")
@@ -27,7 +27,7 @@ _RATES_PER_S = np.array(
 )
 _EVIDENCE_S = 0.05  # frames closer together than this are not independent
 _SPEED_S = 0.1
-_EXTREMES_S, _LATELY_S = 6.0, 2.0
+_EXTREMES_S = 6.0
 _RISE_WORTH_DEG = 30.0  # of two sides that fit about equally, the one that moved further did the work
 _SHORTEST_S = 0.45
 _LOST_AFTER_S = 1.0
@@ -81,8 +81,9 @@ class Aligner:
         self.under_way = self._spent = False
         self._low = self._high = self._trough = self._crest = self._dip = 0.0
         self._trough_at = self._crest_at = self._foreign_s = self._misfit_s = self._raised_s = 0.0
-        self.start_offsets_deg = self._attempt_offsets = self._lately = np.zeros(len(MEASURES))
-        self._start: Reading | None = None
+        self.start_offsets_deg = self._attempt_offsets = np.zeros(len(MEASURES))
+        self._start: Reading
+        self._lately: Lately
         self._fell_to = self._fell_at = 0.0
 
     @property
@@ -131,7 +132,7 @@ class Aligner:
         offsets = self.signals.offsets(reading.degrees, progress)
         if elapsed > _LOST_AFTER_S:
             elapsed, self.progress, self._low, self._high = _EVIDENCE_S, progress, progress, progress
-            self._lately = np.nan_to_num(offsets)
+            self._lately = Lately(reading, offsets)
             self._rest_at(time, progress, reading, offsets)
         self._follow(time, elapsed, progress)
         if not self.under_way and progress <= self._trough:
@@ -189,8 +190,8 @@ class Aligner:
 
     def _filter(self, elapsed: float, reading: Reading, offsets: Array) -> None:
         signals, rise = self.signals, self._rise()
-        self._lately += np.nan_to_num(offsets - self._lately) * (1 - exp(-elapsed / _LATELY_S))
-        strays = signals.strays(reading, offsets, self._start or reading, self.start_offsets_deg, self._lately)
+        self._lately.push(reading, offsets, elapsed)
+        strays = signals.strays(reading, self.progress, offsets, self._start, self.start_offsets_deg, self._lately)
         fall = (self._crest - self._dip) / self._range / max(rise, 0.01)
         rebound = (self.progress - self._dip) / self._range
         motion = Motion(

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kinecoach.body.measures import MEASURES, POSITION, SIGN, Direction, sided
-from kinecoach.body.measuring import PICTURE_PLANE_DEG
+from kinecoach.body.measuring import PICTURE_PLANE_DEG, unseen_as_zero
 from kinecoach.body.pose import Array
 from kinecoach.engine import phrases
 from kinecoach.engine.limits import held_back
 from kinecoach.exercise.format import Exercise, Mistake, Rule
-from kinecoach.exercise.reference import Reference
+from kinecoach.exercise.reference import Flags, Reference
 from kinecoach.wording import _
 
 When = Literal["any", "peak", "start"]
@@ -95,6 +94,7 @@ class Comparer:
         self.reference = reference
         self.checks = checks_of(reference)
         self._positions = np.array([POSITION[check.measure] for check in self.checks], dtype=int)
+        self._own_build = _OWN_BUILD[self._positions]
         self._signs = np.array([SIGN[check.direction] for check in self.checks])
         self._by_rule = np.array([check.mistake is None for check in self.checks], dtype=bool)
         self.at_peak, self.at_start = (
@@ -114,21 +114,20 @@ class Comparer:
         self,
         degrees: Array,
         uncertainty_deg: Array,
-        progress: ArrayLike,
-        returning: ArrayLike,
+        progress: float | Array,
+        returning: Flags,
         start_offsets_deg: Array,
         view: ViewFit,
     ) -> tuple[Array, Array]:
         """Degrees off in each check's direction, and the same as a share of what is allowed. Unseen is NaN."""
         reference, at = self.reference, self._positions
-        progress = np.where(np.isnan(progress), 0, progress)
         expected = np.where(self._moving, reference.expected(progress, returning)[..., at], self._fixed)
         spread = np.where(self._moving, reference.spread(progress, returning)[..., at], self._fixed_spread)
         doubt = uncertainty_deg[..., at]
         off = ((degrees[..., at] - expected + 180) % 360 - 180) * self._signs
         # What was already off in their start pose may be the camera's bias, or just their build.
-        began = np.nan_to_num(start_offsets_deg[at]) * self._signs
-        off -= np.where(_OWN_BUILD[at], began, np.minimum(np.maximum(began, 0), _excusable_deg(doubt)))
+        began = unseen_as_zero(start_offsets_deg[at]) * self._signs
+        off -= np.where(self._own_build, began, np.minimum(np.maximum(began, 0), _excusable_deg(doubt)))
         severity = off / np.maximum(self._tolerances + spread * self._by_rule, doubt_in(view, doubt))
         if reference.goal.limits:
             severity[held_back(reference, self._corrections, degrees, uncertainty_deg)] = 0

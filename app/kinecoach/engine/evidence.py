@@ -11,6 +11,7 @@ from kinecoach.networks import load_network
 
 REST, OUT, TOP, BACK, OTHER = range(5)
 RETURNED = 0.76  # a repetition is announced this far into its way back
+STRAY_DEG = 60.0  # the LSTM reads strays on this scale
 _DOUBT = 0.02  # no single frame rules a state out
 
 
@@ -47,12 +48,14 @@ def _strangeness(strays: Strays, by_arms: bool) -> float:
     return max(
         strays.discord / (12 + 0.5 * driven),
         strays.limb / (30 + 0.45 * driven),
-        strays.aim / 65,
+        strays.aim / 60,
         strays.partner / (20 + 0.45 * driven),
+        strays.footing / 62,
         strays.elsewhere / (25 + (0.4 if by_arms else 2.5) * driven),
         strays.trunk / (25 + 0.3 * driven),
         strays.posture / 45,
         strays.wandering / 60,
+        strays.coming_back / 40,
     )
 
 
@@ -92,7 +95,7 @@ def network_inputs(
         min(elapsed_s * 10, 2),
         log(travel_deg / 60),
         float(by_arms),
-        *(tanh(degrees / 60) for degrees in strays),
+        *(tanh(degrees / STRAY_DEG) for degrees in strays),
     ]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinecoach.body.measures import MEASURES
+from kinecoach.body.measuring import unseen_as_zero
 from kinecoach.body.pose import Array
 from kinecoach.engine import phrases
 from kinecoach.engine.checks import Check
@@ -29,7 +30,7 @@ class Finding:
 
 def lasting(time: Array, severity: Array) -> Array:
     """The severity that each column keeps up for LASTING_S from each frame on. Unseen counts as none."""
-    seen = np.where(np.isnan(severity), 0, severity)
+    seen = unseen_as_zero(severity)
     frames = round(LASTING_S * (len(time) - 1) / max(time[-1] - time[0], LASTING_S)) + 1
     return np.asarray(np.lib.stride_tricks.sliding_window_view(seen, frames, axis=0).min(axis=-1))
 

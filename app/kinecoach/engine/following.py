@@ -47,10 +47,10 @@ class Follower:
         short = bool((severity[comparer.at_peak] > 1).any())
         severity[comparer.at_start if at_top else comparer.at_start | comparer.at_peak] = 0
         self._failing_since = np.where(severity > 1, np.minimum(self._failing_since, time), inf)
-        self.failing = [comparer.checks[each] for each in np.flatnonzero(time - self._failing_since >= LASTING_S)]
+        self.failing = [comparer.checks[each] for each in (time - self._failing_since >= LASTING_S).nonzero()[0]]
         self.in_position = aligner.share >= _IN_POSITION and not short and not (hold and self.failing)
         worst: dict[str, Deviation] = {}
-        for column in np.flatnonzero(severity >= _SHOWN).tolist():
+        for column in (severity >= _SHOWN).nonzero()[0].tolist():
             check = comparer.checks[column]
             if check.measure not in worst or severity[column] > worst[check.measure].severity:
                 joint, way = arrow(self.reference, check.measure, check.direction, aligner.progress, reading.yaw_deg)

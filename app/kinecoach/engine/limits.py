@@ -20,7 +20,7 @@ _NUDGE_DEG = 10.0  # how far a cue may move someone
 _LOOK_AHEAD_S = 0.1
 _PASSED_FOR_S = 0.15
 _UNSEEN_FOR_S = 1.0
-_REPEAT_AFTER_S = 4.0
+_REPEAT_AFTER_S, _SAME_WARNING_S = 4.0, 1.0
 _ARM_DIRECTION = ("shoulder_elevation", "shoulder_plane", "shoulder_flexion", "shoulder_abduction")
 
 
@@ -108,6 +108,7 @@ class LimitWatch:
         ]
         self._together = references[0].side == "both" or len(references) > 1
         self._time = -inf
+        self._said_at: dict[str, float] = {}
         self._passed: dict[str, None] = {}
         self._unseen: dict[str, None] = {}
         self.exceeded: list[tuple[Bound, float]] = []  # on the latest frame, with the degrees past
@@ -124,7 +125,10 @@ class LimitWatch:
             )
             if text
         ]
-        return [Cue(time, "safety" if kind == "safety" else "setup", text) for kind, text in dict.fromkeys(said)]
+        # Two knees reach one limit a few frames apart, and that is one warning.
+        news = {text: kind for kind, text in said if time - self._said_at.get(text, -inf) > _SAME_WARNING_S}
+        self._said_at |= dict.fromkeys(news, time)
+        return [Cue(time, "safety" if kind == "safety" else "setup", text) for text, kind in news.items()]
 
     def take(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The measures passed, and those unseen, since the last call."""

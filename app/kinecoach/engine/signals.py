@@ -1,21 +1,26 @@
 """A reading, seen relative to one exercise: how far along it is, and how much else is going on."""
 
 from collections.abc import Sequence
-from math import isnan, radians, sin
+from math import copysign, cos, exp, isnan, radians, sin
 from typing import NamedTuple
 
 import numpy as np
 
-from kinecoach.body.landmarks import INDEX, opposite
+from kinecoach.body.landmarks import opposite
 from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, mirror, sided
-from kinecoach.body.measuring import Reading
-from kinecoach.body.pose import Array, Pose
+from kinecoach.body.measuring import Reading, unseen_as_zero
+from kinecoach.body.pose import Array
 from kinecoach.exercise.reference import Reference
 
 _LIMB_KINDS = {"arm": ("shoulder_elevation", "elbow_flexion"), "leg": ("hip_flexion", "knee_flexion", "hip_abduction")}
-_TRUNK = [INDEX[name] for name in ("left_shoulder", "right_shoulder", "left_hip", "right_hip")]
+_LEGS = [[POSITION[f"{side}_{kind}"] for kind in _LIMB_KINDS["leg"]] for side in LIMB_SIDES]
+_LEAN, _SIDE_LEAN = POSITION["trunk_lean"], POSITION["trunk_side_lean"]
 _FORESEEN_DEG = 25.0  # a mistake that the exercise names is still that exercise
 _BEFORE_START_DEG = 20.0  # further back than this is getting into position, not part of a repetition
+
+_POSTURE_S, _PLACE_S = 2.0, 1.0
+_LEG_DEG_PER_M = 60.0
+_LEG_SEEN_DEG = 25.0  # a leg more uncertain than this is partly guessed
 
 
 class Strays(NamedTuple):
@@ -26,11 +31,30 @@ class Strays(NamedTuple):
     limb: float  # in the working limbs' other joints
     aim: float  # a raised arm that points elsewhere
     partner: float  # in the other leg of a one-legged exercise
+    footing: float  # a foot off the floor that should be on it, or the reverse
     elsewhere: float  # in the legs of an arm exercise, or the arms of any other
     trunk: float
     posture: float  # of the trunk and the working limbs, whatever the start pose was
     wandering: float  # turning round, or walking
+    coming_back: float  # to the start from a movement the other way, and hardly beyond it
     doubt: float  # the uncertainty of the best-seen driving measure
+
+
+class Lately:
+    """The posture and the place of the last seconds, averaged."""
+
+    def __init__(self, reading: Reading, offsets: Array) -> None:
+        self.offsets = unseen_as_zero(offsets)
+        self._across_px = reading.hips_px.real
+
+    def push(self, reading: Reading, offsets: Array, elapsed_s: float) -> None:
+        self.offsets += unseen_as_zero(offsets - self.offsets) * (1 - exp(-elapsed_s / _POSTURE_S))
+        self._across_px += (reading.hips_px.real - self._across_px) * (1 - exp(-elapsed_s / _PLACE_S))
+
+    def walked_deg(self, reading: Reading, start: Reading) -> float:
+        """Travel across the picture, as the angle through which the legs would swing to cover it."""
+        now = reading.hips_px.real
+        return _LEG_DEG_PER_M * max(abs(now - start.hips_px.real), 1.5 * abs(now - self._across_px)) / reading.metre_px
 
 
 class Signals:
@@ -82,21 +106,21 @@ class Signals:
         """How far the driving measures and the hips are from the reference. It tells a left lunge from a right one."""
         return _mean(np.abs(offsets[self._telling]).tolist())
 
-    def strays(self, reading: Reading, offsets: Array, start: Reading, start_offsets: Array, lately: Array) -> Strays:
-        """`lately` holds the offsets of the last few seconds, averaged."""
+    def strays(
+        self, reading: Reading, progress: float, offsets: Array, start: Reading, start_offsets: Array, lately: Lately
+    ) -> Strays:
         moved, now = (reading.degrees - start.degrees).tolist(), reading.degrees.tolist()
         distance = np.abs(offsets)
         changed = np.minimum(np.abs(offsets - start_offsets), distance)
         off, unexplained, stirring = (
             distance.tolist(),
             changed.tolist(),
-            np.fmax(changed, np.abs(offsets - lately)).tolist(),
+            np.fmax(changed, np.abs(offsets - lately.offsets)).tolist(),
         )
         doubts = reading.uncertainty_deg.tolist()
         shares = [(moved[at] / travel, abs(travel)) for at, _, travel in self._drivers if not isnan(moved[at])]
         weight = sum(travel for _, travel in shares) or 1.0
         mean = sum(share * travel for share, travel in shares) / weight
-        lean, side_lean = POSITION["trunk_lean"], POSITION["trunk_side_lean"]
         return Strays(
             driven=mean * self.travel_deg,
             discord=sum(abs(share - mean) * travel for share, travel in shares) / weight * self.travel_deg,
@@ -105,29 +129,34 @@ class Signals:
                 [off[plane] * sin(radians(now[arm])) for arm, plane in zip(self._arms, self._planes, strict=True)]
             ),
             partner=_most([_mean([unexplained[at] for at in limb[:2]]) for limb in self._partners]),
+            footing=0.0 if self.by_arms else _footing_deg(now, (reading.degrees - offsets).tolist(), doubts),
             elsewhere=_most([_mean([stirring[at] for at in limb[:2]]) for limb in self._elsewhere]),
-            trunk=self._unforeseen(unexplained, (lean, side_lean)),
-            posture=_most([off[lean], *(off[at] / 2 for at in self._own)]),
-            wandering=max(
-                abs((reading.yaw_deg - start.yaw_deg + 180) % 360 - 180), _walked_deg(start.pose, reading.pose)
-            ),
+            trunk=self._unforeseen(unexplained, (_LEAN, _SIDE_LEAN)),
+            posture=_most([off[_LEAN], *(off[at] / 2 for at in self._own)]),
+            wandering=max(abs((reading.yaw_deg - start.yaw_deg + 180) % 360 - 180), lately.walked_deg(reading, start)),
+            coming_back=max(self._behind_deg(start_offsets) - 3 * max(progress, 0) * self.travel_deg, 0),
             doubt=min(doubts[at] for at, *_ in self._drivers if not isnan(doubts[at])),
         )
+
+    def _behind_deg(self, offsets: Array) -> float:
+        return _mean([-copysign(1, travel) * float(offsets[at]) for at, _, travel in self._drivers])
 
     def _unforeseen(self, degrees: list[float], positions: Sequence[int]) -> float:
         return _most([max(degrees[at] - _FORESEEN_DEG * (at in self._foreseen), degrees[at] / 3) for at in positions])
 
 
-def _walked_deg(start: Pose, now: Pose) -> float:
-    """Travel across the picture, as the angle through which the legs would swing to cover it."""
-    (start_x, _), (now_x, trunk_px) = _place(start), _place(now)
-    return 30 * abs(now_x - start_x) / trunk_px
+def _footing_deg(now: list[float], expected: list[float], doubts: list[float]) -> float:
+    trust = min(_LEG_SEEN_DEG / max(doubts[knee] for _, knee, _ in _LEGS), 1)
+    return _most([trust * abs(_foot_lift_deg(now) - _foot_lift_deg(expected))])
 
 
-def _place(pose: Pose) -> tuple[float, float]:
-    left, right, left_hip, right_hip = (complex(*point) for point in (pose.image[_TRUNK] * pose.size).tolist())
-    hips = (left_hip + right_hip) / 2
-    return hips.real, max(abs((left + right) / 2 - hips), abs(left - right), 1)
+def _foot_lift_deg(degrees: list[float]) -> float:
+    """How much higher the left foot is than the right, as the hip flexion that would lift it so in marching."""
+    drops = []
+    for hip, knee, outward in _LEGS:
+        thigh = degrees[hip] - degrees[_LEAN]
+        drops.append((cos(radians(thigh)) + cos(radians(thigh - degrees[knee]))) * cos(radians(degrees[outward])))
+    return 90 * (drops[1] - drops[0])
 
 
 def _limb(side: str, part: str) -> list[int]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from kinecoach.body.landmarks import opposite
 from kinecoach.body.measures import MEASURES, POSITION, Angles, Direction, complete, mirror, sided, spell_out
@@ -13,6 +13,7 @@ from kinecoach.exercise.format import PEAK_AT, Exercise, PhaseName, Rule
 from kinecoach.exercise.goal import Goal
 
 WorkingSide = Literal["left", "right", "both"]
+Flags = bool | NDArray[np.bool_]
 
 # A camera reads an angle to about this, so the warning comes this far before a limit, and the aim before that.
 LIMIT_MARGIN_DEG = 6.0
@@ -20,6 +21,7 @@ _AIM_SHORT_DEG = LIMIT_MARGIN_DEG + 2
 # Progress is 0 at the exercise's start and 1 at its peak; people go further, and targets may.
 _STEPS = 40
 _PROGRESS = np.arange(2 * _STEPS + 1) / _STEPS
+_FINE_STEPS = 400  # so close together that a look-up, made several times a frame, need not interpolate
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +41,11 @@ class Reference:
         self.leads = self.names(exercise.lead)
         self.lead = self.leads[0]
         self.rules = self._rules()
-        self._angles = np.array([self._angle_table(returning) for returning in (False, True)])
-        self._spreads = np.array([self._spread_table(returning) for returning in (False, True)])
-        self.first, self.reach = self._prescribed_range()
-        self.travel_deg = self._angles[0, _STEPS] - self._angles[0, 0]  # of every measure, from start to peak
+        outward = self._angle_table(returning=False)
+        self._angles = _interleaved(outward, self._angle_table(returning=True))
+        self._spreads = _interleaved(self._spread_table(returning=False), self._spread_table(returning=True))
+        self.first, self.reach = self._prescribed_range(outward)
+        self.travel_deg = outward[_STEPS] - outward[0]  # of every measure, from start to peak
 
     def names(self, written: str) -> tuple[str, ...]:
         """The measures that a name in the exercise file means on this side."""
@@ -64,11 +67,11 @@ class Reference:
             return mirror(angles)
         return angles | {twin: value for name, value in angles.items() for twin in self._twin(name)}
 
-    def expected(self, progress: ArrayLike, returning: ArrayLike = False) -> Array:
+    def expected(self, progress: float | Array, returning: Flags = False) -> Array:
         """Every measure, in the order of MEASURES, at this progress (or these) through the unprescribed movement."""
         return _look_up(self._angles, progress, returning)
 
-    def spread(self, progress: ArrayLike, returning: ArrayLike = False) -> Array:
+    def spread(self, progress: float | Array, returning: Flags = False) -> Array:
         return _look_up(self._spreads, progress, returning)
 
     def progress(self, at: float) -> float:
@@ -128,8 +131,7 @@ class Reference:
         spreads = [self.on_side(self.exercise.key_poses[i].spread_deg) for i in keys.values()]
         return _resample(list(keys), np.abs([[spread.get(name, 0.0) for name in MEASURES] for spread in spreads]))
 
-    def _prescribed_range(self) -> tuple[float, float]:
-        outward = self._angles[0]
+    def _prescribed_range(self, outward: Array) -> tuple[float, float]:
         reach = 1.0
         if self.goal.target_deg is not None:
             lead = outward[:, POSITION[self.lead]]
@@ -150,12 +152,16 @@ class Reference:
         return float(safe[0]), float(np.clip(reach, safe[0], safe[-1]))
 
 
-def _resample(progress: list[float], rows: Array) -> Array:
-    return np.array([np.interp(_PROGRESS, progress, column) for column in rows.T]).T
+def _resample(progress: ArrayLike, rows: Array, onto: Array = _PROGRESS) -> Array:
+    return np.array([np.interp(onto, np.asarray(progress), column) for column in rows.T]).T
 
 
-def _look_up(tables: Array, progress: ArrayLike, returning: ArrayLike) -> Array:
-    step = np.minimum(np.maximum(np.multiply(progress, _STEPS), 0), 2 * _STEPS - 0.001)
-    way, below = np.asarray(returning, dtype=int), step.astype(int)
-    lower = tables[way, below]
-    return np.asarray(lower + (tables[way, below + 1] - lower) * (step - below)[..., None])
+def _interleaved(out: Array, back: Array) -> Array:
+    """For each fine step of progress, a row for the way out and then one for the way back."""
+    fine = np.arange(2 * _FINE_STEPS + 1) / _FINE_STEPS
+    return np.hstack([_resample(_PROGRESS, way, fine) for way in (out, back)]).reshape(-1, len(MEASURES))
+
+
+def _look_up(table: Array, progress: float | Array, returning: Flags) -> Array:
+    step = np.asarray(progress * _FINE_STEPS + 0.5, dtype=int)
+    return np.asarray(table.take(2 * step + returning, axis=0, mode="clip"))

@@ -20,7 +20,7 @@ _LEAST_HOLD_S = 3.0
 _LEGS = np.array([measure.kind in ("hip_flexion", "hip_abduction", "knee_flexion") for measure in MEASURES.values()])
 _LEFTNESS = np.array([{"left": 1, "right": -1}.get(measure.side, 0) for measure in MEASURES.values()])
 # The straight leg of a side lunge moves out further than the working one.
-_LEFTNESS = _LEFTNESS * [0.3 if measure.kind == "hip_abduction" else 1 for measure in MEASURES.values()]
+_LEFTNESS = _LEFTNESS * [0.4 if measure.kind == "hip_abduction" else 1 for measure in MEASURES.values()]
 _LEFTWARD = np.array([measure.leftward for measure in MEASURES.values()])
 
 
@@ -93,5 +93,5 @@ def _sides(changes: Array, peaks: Array) -> list[WorkingSide]:
     like_axis = lopsided @ axis > 0
     usual = np.where(like_axis[:, None], telling, mirrored(telling)).mean(axis=0)
     most = int(np.abs(usual).argmax())
-    axis_is_left = (usual[most] if _LEFTWARD[most] else np.abs(usual) @ _LEFTNESS) > 0
+    axis_is_left = (usual[most] if _LEFTWARD[most] else usual**2 @ _LEFTNESS) > 0
     return ["left" if like == axis_is_left else "right" for like in like_axis]

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kinecoach.body.landmarks import opposite
 from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION
-from kinecoach.body.measuring import Gauge
+from kinecoach.body.measuring import Gauge, Reading
 from kinecoach.body.pose import Array
 from kinecoach.body.recording import Recording
 
@@ -37,6 +38,7 @@ _SMOOTH_S, _JITTER_S = 0.3, 0.15
 _ACROSS = np.array([measure.leftward or measure.kind == "hip_abduction" for measure in MEASURES.values()])
 _LEAP_DEG_S = 450.0
 _MOSTLY_SEEN = 0.6
+_WALK_M, _WALK_S, _SETTLING_S = 0.9, 2.0, 3.0
 
 
 def mirrored(values: Array, signed: bool = True) -> Array:
@@ -56,8 +58,11 @@ class Take:
     @classmethod
     def of(cls, recording: Recording) -> Self:
         gauge, time = Gauge(), recording.time
-        columns = ((each.degrees, each.uncertainty_deg, each.yaw_deg) for each in map(gauge.read, recording))
+        readings = [gauge.read(pose) for pose in recording]
+        columns = ((each.degrees, each.uncertainty_deg, each.yaw_deg) for each in readings)
         degrees, uncertainty, yaw = (np.array(column) for column in zip(*columns, strict=True))
+        walking = _walking(readings)
+        degrees[walking] = uncertainty[walking] = yaw[walking] = np.nan
         seen = ~np.isnan(degrees)
         filled = np.array(
             [
@@ -92,11 +97,23 @@ class Take:
         return np.asarray(np.where(ARMS & helping, weights / 5, weights))
 
 
+def _walking(readings: list[Reading]) -> NDArray[np.bool_]:
+    """The frames spent getting into position or leaving, which no lunge travels far enough to pass for."""
+    time = np.array([each.pose.time for each in readings])
+    present = [each for each in readings if not np.isnan(each.yaw_deg)]
+    if not present:
+        return np.zeros(len(time), dtype=bool)
+    across_px = np.interp(time, [each.pose.time for each in present], [each.hips_px.real for each in present])
+    across_m = across_px / np.median([each.metre_px for each in present])
+    travelling = np.ptp(_windows(across_m[:, None], time, _WALK_S), axis=-1) > _WALK_M
+    return np.asarray(_windows(travelling, time, _SETTLING_S).any(axis=-1)[:, 0])
+
+
 def _lying(degrees: Array) -> bool:
     return bool(abs(np.median(degrees[:, POSITION["trunk_lean"]])) > 50)
 
 
-def _windows(values: Array, time: Array, seconds: float) -> Array:
+def _windows(values: NDArray[Any], time: Array, seconds: float) -> Array:
     half = max(round(seconds / 2 * (len(time) - 1) / max(float(np.ptp(time)), seconds)), 1)
     return np.lib.stride_tricks.sliding_window_view(np.pad(values, ((half, half), (0, 0)), "edge"), 2 * half + 1, 0)
 
