@@ -6,7 +6,7 @@ import pytest
 from kinecoach.engine.hmm import forward_step
 
 # In one second, half of state 0 leaves for state 1, and a quarter of state 1 comes back.
-RATES = np.array([[0, log(2)], [log(4 / 3), 0]])
+RATES = ((0, log(2)), (log(4 / 3), 0))
 
 
 def test_an_example_worked_by_hand():

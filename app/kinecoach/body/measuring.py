@@ -23,6 +23,7 @@ from kinecoach.body.smoothing import Jitter, Smoother
 PICTURE_PLANE_DEG = 6.0
 # An error in depth turns a short bone further than a long one.
 _DEPTH_DEG = np.array([{"arm": 18.0, "leg": 16.0, "trunk": 9.0}[measure.part] for measure in MEASURES.values()])
+_DEPTH_VARIANCE, _GAINED_IN_PLANE = _DEPTH_DEG**2, _DEPTH_DEG**2 - PICTURE_PLANE_DEG**2
 _UNUSABLE_DEG = 60.0
 _USUAL_DISTANCE_M = 3.0
 _GLIMPSED = 0.25  # a landmark this visible is worth following, though not worth judging
@@ -101,11 +102,12 @@ class Gauge:
             return Reading(pose, unseen, unseen, nan)
         yaw_deg, turn_deg = self._facing.push(segments[1], segments[2], pose.time)
         axes = body_axes(_square_on(yaw_deg))
-        value, in_plane, lever = np.array(_estimate((segments @ axes.T).tolist(), axes[:, 2].tolist(), turn_deg)).T
-        variance = _DEPTH_DEG**2 - (_DEPTH_DEG**2 - PICTURE_PLANE_DEG**2) * in_plane**2
+        estimates = np.array(_estimate(segments.dot(axes.T).tolist(), axes[:, 2].tolist(), turn_deg))
+        value, in_plane, lever = estimates.reshape(-1, 3).T
+        variance = _DEPTH_VARIANCE - _GAINED_IN_PLANE * in_plane * in_plane
         uncertainty = np.sqrt(variance) / np.maximum(lever, 0.01)
-        hidden = (_NEEDS @ ~glimpsed > 0) | (uncertainty > _UNUSABLE_DEG) | (value < _LEAST) | (value > _MOST)
-        uncertainty *= 1 + 4 * np.minimum(_NEEDS @ np.maximum(0.8 - pose.visibility, 0), 0.5)
+        hidden = (_NEEDS.dot(~glimpsed) > 0) | (uncertainty > _UNUSABLE_DEG) | (value < _LEAST) | (value > _MOST)
+        uncertainty *= 1 + 4 * np.minimum(_NEEDS.dot(np.maximum(0.8 - pose.visibility, 0)), 0.5)
         # Side-on, the far limbs are behind the near ones, whatever their visibility claims.
         turned = sin(radians(yaw_deg))
         uncertainty *= 1 + _BEHIND["right" if turned > 0 else "left"] * min(max(abs(turned) - 0.7, 0) / 0.15, 1)
@@ -148,7 +150,7 @@ def _segments(pose: Pose, hips_px: Array) -> tuple[Array, float]:
     if not isnan(ears[0]):
         points[0] = ears
     points[np.isnan(points)] = 0
-    segments = _SEGMENTS @ points
+    segments = _SEGMENTS.dot(points)
     trunk, shoulders, hips = segments[:3].tolist()
     pixels, metres = (hypot(*trunk[part], *shoulders[part], *hips[part]) for part in (slice(2), slice(3, 5)))
     if not (pixels and metres and any(trunk[:3])):
@@ -163,30 +165,30 @@ def _square_on(yaw_deg: float) -> float:
     return square + off * min(max(abs(off) / 15 - 1, 0), 1)
 
 
-def _estimate(segments: list[Vector], depth: Vector, turn_deg: float) -> list[_Estimate]:
-    """`segments` and `depth`, the camera's line of sight, are in body axes."""
+def _estimate(segments: list[Vector], depth: Vector, turn_deg: float) -> list[float]:
+    """Each measure's estimate, end to end. `segments` and `depth`, the camera's line of sight, are in body axes."""
     trunk, _shoulders, hips, *necks = segments[:5]
     lean, side_lean = _swing(trunk[2], trunk[1]), _rise(trunk, 0)
     axes = trunk_axes(lean, side_lean).tolist()
     sagittal, frontal = abs(depth[0]), abs(depth[2])
     upright = abs(cos(radians(lean)))
     broad = min(frontal + 0.35, 1)  # side-on, one shoulder or hip hides the other
-    found = {
+    midline = {
         "trunk_lean": (lean, sagittal, 1.0),
         "trunk_side_lean": (side_lean, frontal * upright, broad),
         "trunk_rotation": (turn_deg, 0.0, 0.7),
         "pelvic_tilt": (_rise(hips, 1), frontal, broad),
     }
-    torso = sqrt(_dot(trunk, trunk))
+    found, torso = {"": midline}, hypot(*trunk)
     for side, outward, neck, limbs in zip(LIMB_SIDES, (1, -1), necks, (segments[5:10], segments[10:]), strict=True):
         upper_arm, forearm, sight = (_within(axes, each, outward) for each in (limbs[0], limbs[1], depth))
         hike = (_dot(neck, axes[1]) * TORSO_M / torso + EARS_ABOVE_SHOULDERS_M) / HALF_SHOULDERS_M
         own = _arm(upper_arm, forearm, sight) | _leg(limbs[2:], outward, lean, sagittal, frontal)
         # Above the horizontal, every arm takes its shoulder up with it.
         own["shoulder_hike"] = (degrees(hike), frontal, upright * (1 - 2 * max(upper_arm[1], 0)))
-        found |= {f"{side}_{kind}": estimate for kind, estimate in own.items()}
-    found["hip_shift"] = ((found["right_hip_abduction"][0] - found["left_hip_abduction"][0]) / 2, frontal, 1.0)
-    return [found[name] for name in MEASURES]
+        found[side] = own
+    midline["hip_shift"] = ((found["right"]["hip_abduction"][0] - found["left"]["hip_abduction"][0]) / 2, frontal, 1)
+    return [part for measure in MEASURES.values() for part in found[measure.side][measure.kind]]
 
 
 def _arm(upper: Vector, fore: Vector, sight: Vector) -> dict[str, _Estimate]:
@@ -232,13 +234,13 @@ def _leg(segments: list[Vector], outward: int, lean: float, sagittal: float, fro
 
 def _within(axes: list[Vector], vector: Vector, outward: int) -> Vector:
     """A direction in the trunk's axes, with x outward from the body."""
-    length = sqrt(_dot(vector, vector)) or 1.0
+    length = hypot(*vector) or 1.0
     return outward * _dot(vector, axes[0]) / length, _dot(vector, axes[1]) / length, _dot(vector, axes[2]) / length
 
 
 def _rise(vector: Vector, axis: int) -> float:
     """The angle by which a vector leaves the plane across this axis."""
-    return degrees(asin(_clamp(vector[axis] / (sqrt(_dot(vector, vector)) or 1.0))))
+    return degrees(asin(_clamp(vector[axis] / (hypot(*vector) or 1.0))))
 
 
 def _swing(across: float, along: float) -> float:
@@ -254,4 +256,4 @@ def _dot(a: Vector, b: Vector) -> float:
 
 
 def _clamp(cosine: float) -> float:
-    return min(max(cosine, -1.0), 1.0)
+    return -1.0 if cosine < -1 else 1.0 if cosine > 1 else cosine

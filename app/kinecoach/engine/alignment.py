@@ -16,14 +16,12 @@ from kinecoach.engine.signals import Lately, Signals
 from kinecoach.exercise.reference import Reference
 
 _STATES: tuple[State, ...] = ("rest", "out", "top", "back", "other")
-_RATES_PER_S = np.array(
-    [
-        [0.00, 0.50, 0.01, 0.00, 0.10],
-        [0.05, 0.00, 1.00, 0.50, 0.10],
-        [0.02, 0.30, 0.00, 1.00, 0.10],
-        [1.00, 0.10, 0.30, 0.00, 0.10],
-        [0.20, 0.10, 0.10, 0.10, 0.00],
-    ]
+_RATES_PER_S = (
+    (0.00, 0.50, 0.01, 0.00, 0.10),
+    (0.05, 0.00, 1.00, 0.50, 0.10),
+    (0.02, 0.30, 0.00, 1.00, 0.10),
+    (1.00, 0.10, 0.30, 0.00, 0.10),
+    (0.20, 0.10, 0.10, 0.10, 0.00),
 )
 _EVIDENCE_S = 0.05  # frames closer together than this are not independent
 _SPEED_S = 0.1

@@ -163,10 +163,8 @@ class Coach:
             deviations[bound.measure] = Deviation(bound.measure, direction, degrees, 2.0, joint, way)
         share = min(max(aligner.share, 0), 1) if active else 0.0
         lead = min(reference.leads, key=lambda name: _doubt(reading, name))
-        seen = reading.pose.seen
-        missing = min(
-            (tuple(name for name in needs if not seen[INDEX[name]]) for needs in self._needs[working]), key=len
-        )
+        seen = reading.pose.seen.tolist()
+        missing = min([[name for name in needs if not seen[INDEX[name]]] for needs in self._needs[working]], key=len)
         return Update(
             pose=reading.pose,
             state=aligner.state,
@@ -178,7 +176,7 @@ class Coach:
             band=self._bands[working],
             deviations=tuple(deviations.values()),
             at_start=not missing and aligner.at_start,
-            missing=missing,
+            missing=tuple(missing),
             yaw_deg=reading.yaw_deg,
             repetitions=repetitions,
             cues=tuple(self._cues),

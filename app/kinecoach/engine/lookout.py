@@ -8,7 +8,7 @@ from kinecoach.engine.recognition import Recogniser
 from kinecoach.exercise.format import Exercise
 from kinecoach.exercise.library import built_in
 
-_QUIET_AFTER_COUNT_S = 6.0
+_QUIET_AFTER_COUNT_S = 5.0
 _REPEAT_AFTER_S = 20.0
 
 
@@ -20,10 +20,11 @@ class Lookout:
 
     def push(self, reading: Reading, counted_at: float) -> str:
         """What to say, if anything. Someone whose repetitions are counting is never told so."""
-        seen, time = self._recogniser.push(reading), reading.pose.time
-        if seen is None or seen == self._exercise.id:
-            return ""
+        time = reading.pose.time
         if time - counted_at < _QUIET_AFTER_COUNT_S or time - self._said_at < _REPEAT_AFTER_S:
+            return ""
+        seen = self._recogniser.push(reading)
+        if seen is None or seen == self._exercise.id:
             return ""
         self._said_at = time
         return phrases.wrong_exercise(built_in(seen), self._exercise)

@@ -164,7 +164,7 @@ def _limb(side: str, part: str) -> list[int]:
 
 
 def _most(values: list[float]) -> float:
-    return max((value for value in values if not isnan(value)), default=0.0)
+    return max([0.0, *values])  # NaN is never the greater
 
 
 def _mean(values: list[float]) -> float:
