@@ -146,7 +146,7 @@ def test_a_killed_session_resumes_at_the_repetition_it_had_reached(attend):
     assert not first.stored(End)
 
     resume = Resume(tuple(latest(first).values()), tuple(first.stored(Skip)), pain_before=2)
-    second = attend(*prescriptions, resume=resume).check_in().until("rest").until("pain").send("2")
+    second = attend(*prescriptions, resume=resume).check_in().until("done").until("pain").send("2")
     assert [pain.when for pain in second.stored(Pain)] == ["during", "after"]
     assert [each.set.exercise_id for each in second.stored(Attempt)] == ["squat", "elbow-flexion"]
     assert second.view.lines[0] == "You did 5 repetitions."

@@ -12,6 +12,8 @@ from kinecoach.session.kinds import free_movement_session, practice_session, sta
 from kinecoach.session.results import Attempt, End, LimitNote, Tally
 from tests.drawn_patient import DrawnPatient, Heedless
 
+_ENDINGS = ("stop", "finish", "yes", "leave", "close")
+
 
 def play(visit, performance):
     start_s = visit.time_s
@@ -63,12 +65,12 @@ def test_any_buttons_in_any_order_lead_to_one_end(visit, attend, seed):
     )
     muddle = sessions[seed % 4]().send("no", "1")
     for _ in range(60):
-        keys = [choice.key for choice in muddle.view.choices if choice.key not in ("stop", "finish", "yes", "leave")]
+        keys = [choice.key for choice in muddle.view.choices if choice.key not in _ENDINGS]
         keys = ["1"] if muddle.view.stage == "pain" else [*keys, "next", "hurt", "skip", "correct", "pause", "7"]
         muddle.camera = chance.choice(["on", "on", "on", "empty", "lost"])
         muddle.time_s += chance.choice([0] * 12 + [20, 9999])
         muddle.send(chance.choice(keys)).wait(chance.choice([0, 0.2, 5]))
-        assert muddle.view.choices or muddle.view.stage in ("finished", "question")
+        assert muddle.view.choices or muddle.view.stage in ("finished", "question", "done")
     muddle.send("stop", "1", "stop", "press", "hurt").wait(1)
     assert muddle.view.stage == "finished"
     assert muddle.stored(End) == muddle.results[-1:]

@@ -145,7 +145,7 @@ def test_a_hold_is_timed_only_while_it_is_held(attend):
     acts = {"single-leg-stance": [Rep(hold_s=3), Wait(5)]}
     visit = attend({"exercise": "single-leg-stance", "side": "left", "seconds": 8}, acts=acts).check_in()
     began_s = visit.until("exercise").time_s
-    assert visit.until("rest").time_s - began_s > 13
+    assert visit.until("done").time_s - began_s > 13
     assert ended(visit)[0].held_s == pytest.approx(8, abs=0.2)
     assert len(visit.stored(Attempt)) == 2
 

@@ -70,7 +70,7 @@ def test_someone_who_begins_without_waiting_loses_no_repetition(attend):
     visit = attend(SQUATS).check_in()
     eager = Performance(built_in("squat"), [Rep(rest_s=0)] * 3 + [Rep(range=0)])
     visit.camera = lambda pose: eager.pose(pose.time)
-    assert final(visit.until("rest", within_s=12)) == (3, 0, "camera")
+    assert final(visit.until("done", within_s=12)) == (3, 0, "camera")
 
 
 def test_someone_who_cannot_be_seen_properly_and_cannot_answer_is_taken_on_by_timer(attend):

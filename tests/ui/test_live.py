@@ -61,7 +61,7 @@ def test_the_count_and_a_cue_can_be_read_at_three_metres(live, patient_window, s
     live.caption.show_text("Go lower", "text", "surface")
     QApplication.processEvents()
     assert patient_window.size().toTuple() == size
-    for text in (live.figure, live.caption):
+    for text in (live.gauges.dial.figure, live.caption):
         assert QFontMetrics(text.fitted()[0]).capHeight() >= 0.1 * size[1]
 
 
@@ -88,7 +88,7 @@ def test_speech_trouble_is_said_and_the_captions_carry_on(qtbot, live, patient_w
     patient_window.services.voice.notices.append("No sound device was found.")
     qtbot.waitUntil(lambda: "No sound device" in patient_window.banner.label.text(), timeout=60_000)
     qtbot.keyClick(live, Key.Key_Space)
-    assert live.question.text() == "Paused"
+    assert live.words.title.text() == "Paused"
 
 
 def test_a_file_opened_mid_session_waits(live, patient_window, tmp_path):
@@ -120,5 +120,5 @@ def test_a_video_is_coached_at_once_and_kept_out_of_the_records(patient_window, 
     live = patient_window.patient.live
     assert live.view.stage == "exercise"
     reach(live, "summary")
-    assert "The video has ended" in words(live)
+    assert "You did 1 repetition." in words(live)
     assert patient_window.services.store.sessions(patient_window.patient.person.id) == []

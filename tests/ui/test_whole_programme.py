@@ -33,6 +33,7 @@ def test_a_programme_needs_no_touch_between_the_pain_ratings(
     live = begin_session()
     reach(live, "pain")
     qtbot.keyClick(live, Qt.Key.Key_3)
+    qtbot.keyClick(live, Qt.Key.Key_Return)
     assert live.view.stage == "summary"
     assert "6 repetitions" in words(live)
     qtbot.keyClick(live, Qt.Key.Key_Space)

@@ -42,7 +42,7 @@ def ring(picture: Picture, centre_px: Array, radius_px: float, paint: Colour, wi
 
 
 def _circle(picture: Picture, centre_px: Array, radius_px: float, paint: Colour, thickness: int) -> None:
-    x, y, radius = _fixed(np.append(centre_px, radius_px)).tolist()
+    x, y, radius = (round(each * (1 << _FRACTION_BITS)) for each in (*centre_px.tolist(), radius_px))
     cv2.circle(picture, (x, y), radius, paint, thickness, cv2.LINE_AA, _FRACTION_BITS)
 
 

@@ -10,6 +10,7 @@ from kinecoach.wording import _
 _TIME_TO_CHOOSE_S = 3.0  # after a choice has been heard
 _LONGEST_RAISE_S = 4.0  # a rising hand keeps the highlight where it is, but not for ever
 _ARROWS = {"next": 1, "previous": -1}
+TYPED = "typed:"  # and then a digit, as a command
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,8 @@ def ask(
         elif room.command in _ARROWS:
             scan.by_hand = True
             scan.move(_ARROWS[room.command], highlighted)
+        elif room.command and room.command.startswith(TYPED):
+            scan.spell(room.command.removeprefix(TYPED))
         else:
             scan.wait()
 
@@ -74,6 +77,13 @@ class _Scan:
         self.key, self._waited_s = choice.key, 0.0
         self._turns_left -= 1
         self._room.narrator.cut_in(choice.label)
+
+    def spell(self, digit: str) -> None:
+        """It only marks the number: a 1 may be the start of a 10."""
+        longer = f"{self.key}{digit}" if self.by_hand else digit
+        if key := next((key for key in (longer, digit) if key in self._keys), None):
+            self.by_hand, self.key = True, None
+            self.move(0, key)
 
     def wait(self) -> None:
         if self.by_hand or self.over or not self._room.narrator.idle:

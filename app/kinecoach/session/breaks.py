@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kinecoach.session.asking import adjust, ask, buttons, how_to_answer, question
+from kinecoach.session.asking import adjust, ask, how_to_answer, question
 from kinecoach.session.health import ask_pain, ask_warning_signs, help_advice
 from kinecoach.session.results import SkipReason, Stop
 from kinecoach.session.room import Ended, Room, Scene, Skipped
-from kinecoach.session.view import Choice, View
+from kinecoach.session.view import Choice
 from kinecoach.wording import _
 
 Break = Scene[str | None]
@@ -29,7 +29,9 @@ def pause(room: Room, extra: Sequence[Choice], read_out: bool) -> Break:
         labels |= skip_choice(room)
         labels |= {"correct": _("Correct the count")} if latest and not latest.holding else {}
         labels |= {choice.key: choice.label for choice in extra if choice.key not in ("go-on", "skip", "stop")}
-        view = View("paused", _("Paused"), choices=buttons(labels | {"stop": _("Finish now")}), highlighted="resume")
+        lines = (room.exercise.name,) if room.exercise else ()
+        view = question(_("Paused"), labels | {"stop": _("Finish now")}, lines)
+        view = replace(view, stage="paused", highlighted="resume")
         key = (yield from ask(room, view, [_("Paused."), how], rounds=int(read_out))).key
         if key == "hurt":
             return (yield from hurt(room))

@@ -28,7 +28,7 @@ class Effort:
     moved_on: bool = False
 
     def over(self, room: Room) -> bool:
-        return self.moved_on or self.plan.reached(room.ledger.tally(self.plan.key), self.worked_s)
+        return self.moved_on or self.plan.share_done(room.ledger.tally(self.plan.key), self.worked_s) >= 1
 
     def switch(self, key: str | None) -> None:
         self.counting = way_chosen(key) or self.counting

@@ -1,7 +1,10 @@
 """What stands between the camera and the exercise, as one thing to do about it."""
 
+from collections.abc import Sequence
+
 from kinecoach.body.landmarks import INDEX
 from kinecoach.body.measures import MEASURES
+from kinecoach.body.pose import Pose
 from kinecoach.engine.events import Update
 from kinecoach.exercise.format import View
 from kinecoach.session.plan import SetPlan
@@ -11,6 +14,7 @@ from kinecoach.wording import _
 _DARK_BELOW = 0.12
 _SMALLEST_TRUNK = 0.07  # of the picture's height
 _FRONT_WITHIN_DEG, _SIDE_WITHIN_DEG = 45, 45
+_HEAD_TO_FOOT = ("left_ankle", "right_ankle", "nose")
 _SEEN_FROM_THE_SIDE = ("flexion", "trunk_lean")
 _SEEN_FROM_THE_FRONT = ("abduction", "side_lean", "tilt", "shift", "hike", "drift")
 
@@ -19,10 +23,15 @@ def too_dark(brightness: float | None) -> bool:
     return brightness is not None and brightness < _DARK_BELOW
 
 
+def view_showing(measure: str) -> View | None:
+    """None when neither is better."""
+    kind = MEASURES[measure].kind
+    return "side" if kind.endswith(_SEEN_FROM_THE_SIDE) else "front" if kind.endswith(_SEEN_FROM_THE_FRONT) else None
+
+
 def views_for(plan: SetPlan) -> tuple[View, ...]:
     """Any of the exercise's views will do, unless only one of them shows a limited joint."""
-    needs: tuple[tuple[View, tuple[str, ...]], ...] = (("side", _SEEN_FROM_THE_SIDE), ("front", _SEEN_FROM_THE_FRONT))
-    showing = {view for view, kinds in needs for name in plan.limited if MEASURES[name].kind.endswith(kinds)}
+    showing = set(map(view_showing, plan.limited))
     return tuple(view for view in plan.exercise.views if view in showing) or plan.exercise.views
 
 
@@ -37,12 +46,24 @@ def facing(plan: SetPlan) -> str:
 
 def obstacle(plan: SetPlan, update: Update, brightness: float | None) -> str | None:
     """None when the camera sees all that this exercise needs."""
-    pose = update.pose
-    if too_dark(brightness) and (update.missing or not pose.present):
+    if trouble := _out_of_sight(update.pose, update.missing, brightness) or _turn(plan, update.yaw_deg):
+        return trouble
+    if update.missing:
+        return _("I can't see your {part}. Is something in the way?").format(part=_part(update.missing[0]))
+    return None
+
+
+def whole_body_obstacle(pose: Pose, brightness: float) -> str | None:
+    """None when they are in the picture from head to foot."""
+    return _out_of_sight(pose, [name for name in _HEAD_TO_FOOT if not pose.seen[INDEX[name]]], brightness)
+
+
+def _out_of_sight(pose: Pose, missing: Sequence[str], brightness: float | None) -> str | None:
+    if too_dark(brightness) and (missing or not pose.present):
         return _("It is too dark for me to see you. Please put a light on.")
     if not pose.present:
         return _("I can't see you. Please move in front of the camera.")
-    for name in update.missing:
+    for name in missing:
         x, y = pose.image[INDEX[name]]
         if y < 0 or y > 1:
             return _("I can't see your {part}. Step back from the camera.").format(part=_part(name))
@@ -50,10 +71,6 @@ def obstacle(plan: SetPlan, update: Update, brightness: float | None) -> str | N
             return _("I can't see your {part}. Move to the middle of the picture.").format(part=_part(name))
     if (trunk := trunk_of(pose)) and trunk.length < _SMALLEST_TRUNK * pose.size[1]:
         return _("Come a little closer to the camera.")
-    if turn := _turn(plan, update.yaw_deg):
-        return turn
-    if update.missing:
-        return _("I can't see your {part}. Is something in the way?").format(part=_part(update.missing[0]))
     return None
 
 

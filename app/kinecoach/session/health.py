@@ -15,7 +15,7 @@ _RATINGS = {str(rating): str(rating) for rating in range(11)}
 def ask_warning_signs(room: Room) -> Scene[None]:
     title = _("Do you have any of these today?")
     signs = (_("Chest pain"), _("Unusual breathlessness"), _("Dizziness"), _("A fever"), _("A hot or swollen calf"))
-    view = question(title, {"no": _("No, none of these"), "yes": _("Yes, I do")}, signs)
+    view = question(title, {"no": _("No, none of these"), "yes": _("Yes, I do"), "close": _("Not now")}, signs)
     answer = yield from ask(room, replace(view, stage="warning-signs"), [title, *signs, how_to_answer()])
     room.ledger.add(WarningSigns(answer.key == "yes"))
     if answer.key == "yes":
@@ -30,7 +30,7 @@ def ask_pain(room: Room, when: Literal["before", "during", "after"]) -> Scene[Pa
         if not answer.scanned:
             break
         heard = _("Your pain is {rating} out of 10.").format(rating=answer.key)
-        check = question(heard, {"yes": _("That is right"), "no": _("That is wrong")})
+        check = question(_("Is this right?"), {"yes": _("That is right"), "no": _("That is wrong")}, [heard])
         if (yield from ask(room, check, [heard], rounds=1, patient=False)).key != "no":
             break
     pain = Pain(when, int(answer.key), int(answer.key) > room.pain_limit)

@@ -16,7 +16,7 @@ from kinecoach.session.room import Ended, Room, Scene, Skipped
 from kinecoach.session.session import Session
 from kinecoach.session.sets import do_exercise
 from kinecoach.session.standard_tests import describe, run_test
-from kinecoach.session.summary import summarise
+from kinecoach.session.summary import recap, summarise
 from kinecoach.session.view import View
 from kinecoach.wording import _
 
@@ -36,6 +36,7 @@ def programme_session(
     room, past = Room(programme.pain_limit, programme.contact), resume or Resume()
     room.ledger.tallies = {tally.set: tally for tally in past.tallies}
     sets = {item: _sets_of(programme, item) for item in items}
+    room.ledger.plans = {plan.key: plan for plans in sets.values() for plan in plans}
     progress_each = 1 / max(sum(map(len, sets.values())), 1)
     skipped = {skip.set.item for skip in past.skips}
     left = {
@@ -58,6 +59,7 @@ def programme_session(
         for item, plans in left.items():
             prescription, progress = programme.prescriptions[item], room.progress + progress_each * len(plans)
             room.skippable = True
+            room.place = _("Exercise {number} of {total}").format(number=items.index(item) + 1, total=len(items))
             try:
                 if test := prescription.test:
                     for outcome in (yield from run_test(room, test, plans[0].exercise, item)):
@@ -138,17 +140,17 @@ def _framed(room: Room, work: Scene[None], summary: Callable[[], list[str]], pre
     except Ended as ended:
         ending = ended.ending
     except GeneratorExit:
-        if not prescribed:  # only a programme is worth resuming
+        if not (prescribed or room.ledger.blank):  # only a programme is worth resuming
             room.ledger.add(End("completed" if room.ledger.tallies else "stopped", room.active_s))
         raise
-    room.closing, room.skippable = True, False
+    room.closing, room.skippable, room.place = True, False, ""
     if ending == "stopped" and not prescribed and room.ledger.tallies:
         ending = "completed"  # practice has no other end
     advice = None if ending in ("completed", "stopped") else ending
     try:
         if prescribed and not advice and (room.set or room.progress):
             while not room.narrator.idle and ending == "completed":
-                yield View("rest", _("That is all for today"))
+                yield View("done", _("That was the last exercise"), recap=recap(room.ledger))
             advice = "pain" if (yield from ask_pain(room, "after")).over_limit else None
     finally:
         room.ledger.add(End(ending, room.active_s))
@@ -156,7 +158,7 @@ def _framed(room: Room, work: Scene[None], summary: Callable[[], list[str]], pre
         yield from advise(room, advice)
     elif lines := summary():
         title = _("Well done") if ending == "completed" else _("Well done for what you managed")
-        yield from tell(room, View("summary", title, lines=tuple(lines)), _("Finish"))
+        yield from tell(room, View("summary", title, lines=tuple(lines), recap=recap(room.ledger)), _("Finish"))
 
 
 def _sets_of(programme: Programme, item: int) -> list[SetPlan]:

@@ -14,10 +14,16 @@ class Ledger:
         self.repetitions: list[tuple[SetPlan, Repetition]] = []
         self.corrections: Counter[tuple[str, str]] = Counter()  # by the exercise's name and the cue
         self.latest: SetPlan | None = None  # the set that a corrected count belongs to
+        self.plans: dict[SetKey, SetPlan] = {}  # of the sets that are prescribed, or have been begun
+        self.blank = True
         self._unseen: set[LimitNote] = set()
         self._new: list[Result] = []
 
+    def begin(self, plan: SetPlan) -> None:
+        self.latest = self.plans[plan.key] = plan
+
     def add(self, result: Result) -> None:
+        self.blank = False
         self._new.append(result)
 
     def take(self) -> tuple[Result, ...]:

@@ -10,9 +10,10 @@ from kinecoach.exercise.goal import Goal
 from kinecoach.exercise.programme import Prescription
 from kinecoach.exercise.reference import Reference, WorkingSide
 from kinecoach.session.results import SetKey, Tally
-from kinecoach.session.view import Demonstrator
+from kinecoach.session.view import Demonstrator, Stage, View
 from kinecoach.wording import _, ngettext
 
+SIDE_NAMES = {"left": _("Left side"), "right": _("Right side"), "alternating": _("Left and right in turn")}
 _BETWEEN_REPETITIONS_S = 1.0
 
 
@@ -38,18 +39,25 @@ class SetPlan:
     @cached_property
     def bounds(self) -> list[Bound]:
         """The limits that apply on this side."""
-        side: WorkingSide = "right" if self.goal.side == "right" else "left"
-        return bounds_of(Reference(self.exercise, side, self.goal)) if self.goal.limits else []
+        return bounds_of(self._reference) if self.goal.limits else []
+
+    @cached_property
+    def _reference(self) -> Reference:
+        return Reference(self.exercise, "right" if self.goal.side == "right" else "left", self.goal)
 
     @property
     def limited(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(bound.measure for bound in self.bounds))
 
+    @cached_property
+    def lead_limits_deg(self) -> tuple[float, ...]:
+        lead = self._reference.lead
+        return tuple({bound.degrees for bound in self.bounds if bound.measure == lead})
+
     @property
     def detail(self) -> str:
-        sides = {"left": _("Left side"), "right": _("Right side"), "alternating": _("Left and right in turn")}
         number = _("Set {number} of {sets}").format(number=self.key.number, sets=self.sets) if self.sets > 1 else ""
-        return " · ".join(filter(None, (number, sides.get(self.goal.side or "", ""))))
+        return " · ".join(filter(None, (number, SIDE_NAMES.get(self.goal.side or "", ""))))
 
     @property
     def dose(self) -> str:
@@ -65,12 +73,16 @@ class SetPlan:
         usual = Prescription.of(self.exercise)
         return replace(self, repetitions=usual.repetitions, seconds=usual.seconds) if self.open_ended else self
 
-    def reached(self, tally: Tally, worked_s: float) -> bool:
+    def share_done(self, tally: Tally, worked_s: float) -> float:
         if self.repetitions:
-            return tally.count >= self.repetitions
-        return self.seconds is not None and (tally.held_s if self.holding else worked_s) >= self.seconds
+            return tally.count / self.repetitions
+        return (tally.held_s if self.holding else worked_s) / self.seconds if self.seconds else 0.0
 
-    def figures(self, tally: Tally, worked_s: float) -> tuple[str, str]:
+    def view(self, stage: Stage, tally: Tally, worked_s: float) -> View:
+        (figure, note), share = self._figures(tally, worked_s), min(self.share_done(tally, worked_s), 1)
+        return View(stage, self.exercise.name, self.detail, figure=figure, figure_note=note, figure_share=share)
+
+    def _figures(self, tally: Tally, worked_s: float) -> tuple[str, str]:
         """The large number, and the note under it."""
         if self.holding and self.seconds:
             return str(max(ceil(self.seconds - tally.held_s), 0)), _("seconds left")

@@ -64,7 +64,7 @@ def count_down(room: Room, view: View, *, needs_sight: bool) -> Scene[bool]:
         if ceil(left_s) < said:
             said = ceil(left_s)
             room.narrator.count(str(said))
-        yield replace(view, figure=str(min(said, COUNTDOWN_S)), figure_note="")
+        yield replace(view, figure=str(min(said, COUNTDOWN_S)), figure_note="", figure_share=0)
         if room.resumed or (needs_sight and room.unseen_s > 1):
             return False
         left_s -= room.elapsed_s
@@ -125,14 +125,12 @@ class _Lookout:
 
     def view(self) -> View:
         room, plan = self._room, self.plan
-        under_way = plan.key in room.ledger.tallies
-        figure, note = plan.figures(room.ledger.tally(plan.key), 0) if under_way else ("", "")
-        return View(
-            "away" if room.ledger.latest == plan and not room.in_sight else "setup",
-            plan.exercise.name,
-            plan.detail,
-            figure=figure,
-            figure_note=note if plan.repetitions or plan.holding else "",
+        away = room.ledger.latest == plan and not room.in_sight
+        view = plan.view("away" if away else "setup", room.ledger.tally(plan.key), 0)
+        return replace(
+            view,
+            figure=view.figure if plan.key in room.ledger.tallies else "",
+            figure_note=view.figure_note if plan.repetitions or plan.holding else "",
             caption=self.advice,
             caption_kind="setup",
             demonstrator=self._demonstrator,

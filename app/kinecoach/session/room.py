@@ -64,6 +64,7 @@ class Room:
     unattended: bool = False  # a video or a trial run, where nobody is there to answer a question
     before_break: Callable[[], None] = lambda: None
     progress: float = 0.0
+    place: str = ""
     closing: bool = False  # the exercises are over
 
     @property

@@ -19,7 +19,7 @@ SLEEP_S = 10.0  # a gap in time this long means that the computer was asleep
 _LONG_SLEEP_S = 1800.0
 _TWICE_WITHIN_S = 2.0
 _Urgency = Literal["hurt", "drop"] | None
-_UNDER_WAY = ("demonstration", "setup", "countdown", "exercise", "test", "rest", "watching", "away")
+_QUESTIONS = ("warning-signs", "pain", "question")
 
 
 class Session:
@@ -69,7 +69,10 @@ class Session:
         return self._step(None, None)
 
     def command(self, key: str) -> Step:
-        """A key of one of the view's choices, or press, next, previous, pause, hurt, skip, correct, stop or close."""
+        """A key of one of the view's choices, or press, next, previous, pause, hurt, skip, correct, stop or close.
+
+        A digit that was typed is `typed:7`.
+        """
         self._room.elapsed_s = 0.0
         return self._step(None, key)
 
@@ -88,7 +91,7 @@ class Session:
                 return
             if gap_s >= _LONG_SLEEP_S and room.set:
                 self._interrupt(breaks.wake(room))
-            elif self._scene_view.stage in _UNDER_WAY:
+            elif self._scene_view.under_way:
                 self._interrupt(breaks.pause(room, self._scene_view.choices, read_out=False))
 
     def _watch(self, pose: Pose) -> str | None:
@@ -129,8 +132,9 @@ class Session:
     def _obey(self, command: str | None) -> str | None:
         """Act on a command that reaches past the scene, or hand it on."""
         room, view = self._room, self._scene_view
-        under_way = view.stage in _UNDER_WAY
-        if command == "close" or (command == "stop" and room.closing):
+        under_way = view.under_way
+        chosen = view.highlighted if command == "press" else command
+        if chosen == "close" or (command == "stop" and room.closing):
             self._script.close()
             raise StopIteration
         pressed_twice = command == "press" and room.active_s - self._unpaused_at_s < _TWICE_WITHIN_S
@@ -144,7 +148,7 @@ class Session:
             raise Ended("stopped")
         if command == "hurt" and not self._urgency and view.stage not in ("warning-signs", "pain"):
             self._interrupt(breaks.hurt(room), "hurt")
-        elif command == "pause" and (under_way or (view.stage == "question" and not self._break)):
+        elif command == "pause" and (under_way or (view.stage in _QUESTIONS and not self._break)):
             waved = room.pose is not None
             self._interrupt(breaks.pause(room, view.choices if under_way else (), read_out=waved or pressed_twice))
         elif command == "skip" and under_way and room.skippable:
@@ -166,12 +170,11 @@ class Session:
 
     def _dressed(self) -> View:
         room, view = self._room, self._scene_view
-        if view.stage in _UNDER_WAY:
+        if view.under_way:
             always = (Choice("pause", _("Pause")), Choice("hurt", _("Stop, it hurts")))
             view = replace(view, choices=(*view.choices, *always))
         if caption := room.narrator.caption:
             view = replace(view, caption=caption.text, caption_kind=caption.kind)
         pose = view.update.pose if view.update else room.poses[-1] if room.poses else None
-        return replace(
-            view, pose=None if room.camera_lost else pose, hand=self._gesture.progress, progress=room.progress
-        )
+        pose = None if room.camera_lost else pose
+        return replace(view, pose=pose, hand=self._gesture.progress, progress=room.progress, place=room.place)

@@ -55,7 +55,7 @@ def _do_set(room: Room, plan: SetPlan, counting: Counting) -> Scene[Counting]:
             continue
         effort.plan = plan.with_an_end()
         if (yield from prepare_unwatched(room, effort)):
-            room.ledger.latest = effort.plan
+            room.ledger.begin(effort.plan)
             yield from (time_set if effort.counting == "timer" else own_set)(room, effort)
     room.ledger.end_set(plan.key)
     room.narrator.after_a_count(_("Let's move on.") if effort.unanswered else _("That set is done."))
@@ -75,8 +75,8 @@ def _rest(room: Room, before: SetPlan, plan: SetPlan, rest_s: float) -> Scene[No
         "rest",
         _("Change sides") if changing else _("Rest"),
         f"{plan.exercise.name} · {plan.detail}",
-        tuple(coming),
         figure_note=_("seconds"),
+        caption=" ".join(coming),
         choices=buttons({"go-on": _("Skip the rest")} | skip_choice(room)),
         highlighted="go-on",
         demonstrator=Pacer(plan).demonstrator(0),
@@ -85,9 +85,9 @@ def _rest(room: Room, before: SetPlan, plan: SetPlan, rest_s: float) -> Scene[No
         if coming and left_s <= _WARNING_S:
             narrator.say(*coming)
             coming = []
-        yield replace(view, figure=str(ceil(left_s)))
+        yield replace(view, figure=str(ceil(left_s)), figure_share=1 - left_s / rest_s)
         if room.resumed or room.command == "go-on":
-            narrator.cut_in(*view.lines)
+            narrator.cut_in(view.caption)
             coming = []
         left_s = 0 if room.command == "go-on" else left_s - room.elapsed_s
     narrator.say(*coming)

@@ -25,6 +25,7 @@ _LEGS: tuple[WorkingSide, ...] = ("left", "right")
 _TRIALS = 3
 _LOST_S = 1.5  # out of sight for longer, and the trial is void
 _BETWEEN_TRIALS_S = 8.0
+_LONGEST_S = {"chair-stand": CHAIR_STAND_S, "single-leg-stance": LONGEST_STANCE_S}
 _LONGEST_BY_HAND_S = 120.0
 
 
@@ -115,7 +116,9 @@ def _best_of_three(room: Room, plan: SetPlan, leg: WorkingSide) -> Scene[TestOut
         room.narrator.say(which.format(n=len(times_s) + 1))
         left_s = _BETWEEN_TRIALS_S if times_s or leg == "right" else 0
         while left_s > 0:
-            yield View("rest", _("Rest"), which.format(n=len(times_s) + 1), figure=str(ceil(left_s)))
+            yield View(
+                "rest", _("Rest"), which.format(n=len(times_s) + 1), figure=str(ceil(left_s)), figure_note=_("seconds")
+            )
             left_s -= room.elapsed_s
         trial = yield from _valid_trial(room, "single-leg-stance", plan)
         times_s.append(trial.value or 0.0)
@@ -176,7 +179,7 @@ def _by_hand(room: Room, test: StandardTest, plan: SetPlan) -> Scene[_Trial | No
         yield view
     if not (yield from count_down(room, view, needs_sight=False)):
         return None
-    longest_s = CHAIR_STAND_S if counted else LONGEST_STANCE_S if test == "single-leg-stance" else _LONGEST_BY_HAND_S
+    longest_s = _LONGEST_S.get(test, _LONGEST_BY_HAND_S)
     time_s = 0.0
     while time_s < longest_s and room.command != "go-on":
         view = _running(test, plan, time_s)
@@ -195,7 +198,8 @@ def _running(test: StandardTest, plan: SetPlan, time_s: float) -> View:
         seconds, note = ceil(max(CHAIR_STAND_S - time_s, 0)), _("seconds left")
     else:
         seconds, note = int(time_s), _("seconds")
-    return View("test", plan.exercise.name, plan.detail, figure=str(seconds), figure_note=note)
+    share = min(time_s / _LONGEST_S[test], 1) if test in _LONGEST_S else 0
+    return View("test", plan.exercise.name, plan.detail, figure=str(seconds), figure_note=note, figure_share=share)
 
 
 def _ask_about_arms(room: Room, seemed_to: bool) -> Scene[bool]:

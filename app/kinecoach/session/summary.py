@@ -25,6 +25,19 @@ def summarise(ledger: Ledger, last_time: Sequence[LastTime]) -> list[str]:
     return [*done, *filter(None, (_improved(ledger, last_time), _next_time(ledger)))]
 
 
+def recap(ledger: Ledger) -> tuple[tuple[str, str], ...]:
+    """Each exercise that they did some of, and how much, over all its sets and sides."""
+    amounts: dict[tuple[str, bool], float] = defaultdict(float)
+    for key, tally in ledger.tallies.items():
+        if plan := ledger.plans.get(key):
+            amounts[plan.exercise.name, plan.holding] += tally.held_s if plan.holding else tally.count
+    return tuple(
+        (name, _("{n} s").format(n=int(amount)) if holding else str(int(amount)))
+        for (name, holding), amount in amounts.items()
+        if amount >= 1
+    )
+
+
 def _done(ledger: Ledger) -> list[str]:
     lines = []
     if count := sum(tally.count for tally in ledger.tallies.values()):
@@ -32,6 +45,9 @@ def _done(ledger: Ledger) -> list[str]:
     if held_s := int(sum(tally.held_s for tally in ledger.tallies.values())):
         held = ngettext("You held still for {n} second.", "You held still for {n} seconds in all.", held_s)
         lines.append(held.format(n=held_s))
+    if not lines and (tries := sum(repetition.verdict == "incomplete" for _plan, repetition in ledger.repetitions)):
+        tried = ngettext("I saw you try {n} time, and that helps.", "I saw you try {n} times, and that helps.", tries)
+        lines.append(tried.format(n=tries))
     return lines
 
 

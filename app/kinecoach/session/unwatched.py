@@ -98,14 +98,8 @@ def own_set(room: Room, effort: Effort) -> Scene[None]:
 
 
 def _view(room: Room, effort: Effort, pacer: Pacer, running_s: float) -> View:
-    plan = effort.plan
-    figure, note = plan.figures(room.ledger.tally(plan.key), effort.worked_s)
-    return View(
-        "exercise",
-        plan.exercise.name,
-        plan.detail,
-        figure=figure,
-        figure_note=note,
+    return replace(
+        effort.plan.view("exercise", room.ledger.tally(effort.plan.key), effort.worked_s),
         choices=buttons(skip_choice(room)),
         demonstrator=pacer.demonstrator(running_s),
         counting=effort.counting,

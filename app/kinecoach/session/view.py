@@ -23,10 +23,12 @@ Stage = Literal[
     "watching",  # for an exercise to recognise
     "away",  # out of the picture, and waited for
     "paused",
+    "done",  # the last exercise is over, and its count is still being said
     "advice",  # no exercise today, and whom to call
     "summary",
     "finished",  # the screen may close
 ]
+_UNDER_WAY = ("demonstration", "setup", "countdown", "exercise", "test", "rest", "watching", "away")
 # Guidance is what the session itself says: instructions, questions and the choices.
 SpeechKind = CueKind | Literal["guidance"]
 
@@ -64,18 +66,27 @@ class View:
     lines: tuple[str, ...] = ()  # instructions, advice or the summary, in full
     figure: str = ""  # the one large number: a count, seconds or a countdown
     figure_note: str = ""  # under it, such as "of 10"
+    figure_share: float = 0.0  # of the set or the rest that has gone, from 0 to 1
     caption: str = ""  # what is being said, kept long enough to read
     caption_kind: SpeechKind = "guidance"
     choices: tuple[Choice, ...] = ()
     highlighted: str | None = None  # the key of the choice that a press or a wave would take
     hand: float = 0.0  # how far the raised-hand gesture has come, from 0 to 1
     progress: float = 0.0  # through the whole session, from 0 to 1
+    place: str = ""  # the same in words, such as "Exercise 2 of 5"
     demonstrator: Demonstrator | None = None
     pose: Pose | None = None  # for the skeleton; None without a camera
     missing: tuple[str, ...] = ()  # landmarks that set-up is asking to see
     update: Update | None = None  # while the camera is coaching: deviations, the leading angle and its band
+    limits_deg: tuple[float, ...] = ()  # of the leading angle
     last_score: float | None = None
     counting: Counting | None = None  # during a set
+    recap: tuple[tuple[str, str], ...] = ()  # in the summary: each exercise, and how much of it was done
+
+    @property
+    def under_way(self) -> bool:
+        """Whether they are at an exercise, and not being asked or told something."""
+        return self.stage in _UNDER_WAY
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,7 +32,8 @@ class Watch:
         self._unsaid = unsaid
         self._passed: dict[str, None] = {}  # limits, since the last repetition
         self._last_score: float | None = None
-        room.ledger.latest, room.before_break = plan, self.finish
+        room.ledger.begin(plan)
+        room.before_break = self.finish
         self._coach.recount(tally.count)
         for pose in already:
             self._push(pose, live=False)
@@ -57,15 +58,11 @@ class Watch:
 
     def view(self, worked_s: float) -> View:
         plan, room = self.plan, self._room
-        figure, note = plan.figures(room.ledger.tally(plan.key), worked_s)
-        return View(
-            "away" if room.unseen_s > AWAY_AFTER_S else "exercise",
-            plan.exercise.name,
-            plan.detail,
-            figure=figure,
-            figure_note=note,
+        return replace(
+            plan.view("away" if room.unseen_s > AWAY_AFTER_S else "exercise", room.ledger.tally(plan.key), worked_s),
             demonstrator=self.pacer.demonstrator(worked_s),
             update=None if room.camera_lost else self.update,
+            limits_deg=plan.lead_limits_deg,
             last_score=self._last_score,
             counting="camera",
         )

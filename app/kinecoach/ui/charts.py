@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTabBar, QWidget
 
 from kinecoach.exercise.programme import TEST_NAMES, StandardTest
 from kinecoach.exercise.reference import WorkingSide
@@ -30,7 +31,7 @@ class ProgressCharts(QWidget):
         super().__init__()
         self._whose: tuple[Store, str] | None = None
         self._charts = {
-            _("Exercises done"): self._draw_days,
+            _("Exercises"): self._draw_days,
             _("Range"): self._draw_range,
             _("Scores"): self._draw_scores,
             _("Pain"): self._draw_pain,
@@ -45,7 +46,8 @@ class ProgressCharts(QWidget):
         self.subject.setMinimumContentsLength(24)
         self.plot, self.summary = Plot(_("Chart")), Label(role="strong")
         self.plot.setMinimumHeight(theme.px(13))
-        self._legend = pg.LegendItem(colCount=3, horSpacing=theme.px(0.6), frame=False)
+        self._legend = pg.LegendItem(colCount=4, horSpacing=theme.px(0.6), frame=False)
+        self._legend.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.plot.plotItem.layout.addItem(self._legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
         self._legend.setEnabled(False)
         card = Card(stretched(row(self.summary, self.subject), 1), self.plot)
@@ -91,6 +93,8 @@ class ProgressCharts(QWidget):
         self._legend.setLabelTextSize(f"{theme.px(1.15)}px")
         self._values: list[float] = []
         summary = self._charts[self.tabs.tabText(self.tabs.currentIndex())]()
+        if self._values:
+            self._mark_changes()
         self.summary.setText(summary if self._values else _("Nothing to show for this period yet."))
         self.plot.setAccessibleDescription(self.summary.text())
         first, last = (_seconds(day) for day in (self._progress.first, self._progress.last))
@@ -100,6 +104,13 @@ class ProgressCharts(QWidget):
         low = min([high, *self._values]) - 15 if self._chart() == self._draw_range and self._values else 0
         self.plot.setYRange(low, high, padding=0.06)
         self.plot.getAxis("left").setTickSpacing(levels=[(_whole_step(high - low), 0)])
+
+    def _mark_changes(self) -> None:
+        if days := [_seconds(change.day) for change in self._progress.changes]:
+            pen = pg.mkPen(tinted(theme.colours.focus, 0.35), width=theme.px(0.13))
+            for day in days:
+                self.plot.addLine(x=day, z=-1, pen=pen)
+            self._legend.addItem(pg.PlotDataItem(pen=pen), _("Programme changed"))
 
     def _draw_days(self) -> str:
         days, colours = self._progress.days, theme.colours
@@ -114,8 +125,8 @@ class ProgressCharts(QWidget):
         if not (trend := self._trend()):
             return ""
         works, colours = trend.points, theme.colours
-        self._line(_("Target"), [(work.day, work.target_deg) for work in works], colours.muted, _DASHED)
-        self._line(_("Limit"), [(work.day, work.limit_deg) for work in works], colours.danger, _DOTTED)
+        self._line(_("Target"), _stepped([(work.day, work.target_deg) for work in works]), colours.muted, _DASHED)
+        self._line(_("Limit"), _stepped([(work.day, work.limit_deg) for work in works]), colours.danger, _DOTTED)
         peaks = self._line(_("Reached"), [(work.day, work.peak_deg) for work in works], colours.accent, mark="o")
         return _change(_("{measure}, in degrees").format(measure=trend.lead_label.capitalize()), peaks)
 
@@ -183,6 +194,14 @@ class ProgressCharts(QWidget):
     def _add(self, name: str, item: object) -> None:
         self.plot.addItem(item)
         self._legend.addItem(item, name)
+
+
+def _stepped(points: Points) -> Points:
+    """A prescribed figure holds until the day that it is changed."""
+    corners = list(points[:1])
+    for (_day, before), (day, after) in pairwise(points):
+        corners += [(day, before), (day, after)] if after != before else []
+    return [*corners, *points[1:][-1:]]
 
 
 def _seconds(day: date) -> float:

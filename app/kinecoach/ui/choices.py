@@ -13,6 +13,8 @@ from kinecoach.ui.theme import theme
 from kinecoach.ui.widgets import Button, clear, restyle, row
 
 _MOST_ACROSS = 4  # of worded answers
+_SLOTS = 5  # during an exercise
+_ALWAYS = ("pause", "hurt")
 
 
 class ChoiceButton(Button):
@@ -46,17 +48,25 @@ class Choices(QWidget):
         self._grid.setSpacing(theme.px(0.6))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
-    def show_view(self, view: View, *, large: bool) -> None:
-        if (view.choices, large) != self._shown:
-            self._shown = (view.choices, large)
-            self.rows = max(ceil(len(view.choices) / _MOST_ACROSS), 1) if large and view.stage != "pain" else 1
-            self._build(view.choices, 0.09 if view.stage == "pain" else 0.06 if large else 0.032)
+    def show_view(self, view: View) -> None:
+        if (view.choices, view.under_way) != self._shown:
+            self._shown = (view.choices, view.under_way)
+            self._build(view)
         for key, button in self.buttons.items():
             button.highlight(key == view.highlighted)
 
-    def _build(self, choices: tuple[Choice, ...], largest: float) -> None:
+    def _build(self, view: View) -> None:
+        """Pause and Stop keep their places all through an exercise, so that a hand can go straight to them."""
+        count, worded = len(view.choices), not view.under_way and view.stage != "pain"
+        self.rows = max(ceil(count / _MOST_ACROSS), 1) if worded else 1
+        across = max(count, _SLOTS) if view.under_way else ceil(count / self.rows)
+        largest = 0.028 if view.under_way else 0.068 - 0.006 * across if worded else 0.09
         clear(self._grid)
-        self.buttons = {each.key: ChoiceButton(each, partial(self.chosen.emit, each.key), largest) for each in choices}
-        for place, button in enumerate(self.buttons.values()):
-            self._grid.addWidget(button, *divmod(place, ceil(len(choices) / self.rows)))
+        self.buttons = {}
+        for place, choice in enumerate(view.choices):
+            button = self.buttons[choice.key] = ChoiceButton(choice, partial(self.chosen.emit, choice.key), largest)
+            gap = across - count if view.under_way and choice.key in _ALWAYS else 0
+            self._grid.addWidget(button, *divmod(place + gap, across))
             button.show()
+        for column in range(self._grid.columnCount()):
+            self._grid.setColumnStretch(column, int(column < across))

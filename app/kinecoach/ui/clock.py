@@ -2,8 +2,8 @@
 
 import time
 
-# The wall clock is nudged now and then; it runs ahead by more only after sleep, or when someone sets it.
-_SLEEP_S = 5.0
+from kinecoach.session.session import SLEEP_S
+
 _LEAST_STEP_S = 0.001
 
 
@@ -30,7 +30,7 @@ class SessionClock:
         awake_s = steady_s - self._steady_s
         slept_s = wall_s - self._wall_s - awake_s
         self._steady_s, self._wall_s = steady_s, wall_s
-        if slept_s < _SLEEP_S:
+        if slept_s < SLEEP_S:  # the wall clock is nudged now and then, and that must not time a hold
             return awake_s
         self._offset_s += slept_s
         return awake_s + slept_s

@@ -20,6 +20,8 @@ from kinecoach.vision.frame import Picture
 from kinecoach.wording import _
 
 _FRAME_MS = 50
+# Drawing the figure costs about as much as finding a pose, so each step of a repetition is drawn once and kept.
+_STEPS, _KEPT_BYTES = 80, 24_000_000
 _LONGEST_HOLD_S = 3.0  # in a loop, a figure that stood still for longer would look broken
 
 
@@ -28,9 +30,10 @@ class DemonstratorView(PictureView):
         super().__init__(_("A figure showing the exercise"))
         self.mirrored = False  # as the patient's own picture is, so that both move the same way
         self._part: tuple[Exercise, Side | None, Goal | None] | None = None
-        self._staged: tuple[tuple[int, int], Performance] | None = None
+        self._staged: tuple[tuple[object, ...], Performance] | None = None
+        self._kept: dict[float, Picture] = {}
         self._at: float | None = None  # None while it loops
-        self._began_s = self._drawn_s = 0.0
+        self._began_s = 0.0
         self._loop = QTimer(self, interval=_FRAME_MS)
         self._loop.timeout.connect(self.update)
 
@@ -46,21 +49,27 @@ class DemonstratorView(PictureView):
         """Stay at one point of the repetition, as in `Reference.angles`."""
         self._cast(exercise, side, goal)
         self._loop.stop()
-        if at != self._at and (self._at is None or time.monotonic() - self._drawn_s >= _FRAME_MS / 1000):
+        if (at := round(at * _STEPS) / _STEPS) != self._at:
             self._at = at
             self.update()
 
     def draw(self, room: tuple[int, int]) -> Picture:
-        dark, self._drawn_s = theme.colours.name == "dark", time.monotonic()
+        dark = theme.colours.name == "dark"
         if self._part is None:
             return backdrop(room, dark)
-        if self._staged is None or self._staged[0] != room:
-            self._staged = (room, demonstration(*self._part, size=room))
+        look = (room, dark, self.mirrored)
+        if self._staged is None or self._staged[0] != look:
+            self._staged, self._kept = (look, demonstration(*self._part, size=room)), {}
+        if self._at in self._kept:
+            return self._kept[self._at]
         performance = self._staged[1]
-        looped_s = (self._drawn_s - self._began_s) % performance.duration_s
+        looped_s = (time.monotonic() - self._began_s) % performance.duration_s
         time_s = looped_s if self._at is None else _time_at(performance, self._at)
         picture = draw(performance, time_s, "dark" if dark else "light")
-        return np.asarray(cv2.flip(picture, 1)) if self.mirrored else picture
+        picture = np.asarray(cv2.flip(picture, 1)) if self.mirrored else picture
+        if self._at is not None and len(self._kept) * picture.nbytes < _KEPT_BYTES:
+            self._kept[self._at] = picture
+        return picture
 
     def _cast(self, exercise: Exercise, side: Side | None, goal: Goal | None) -> None:
         if (exercise, side, goal) != self._part:
@@ -69,13 +78,14 @@ class DemonstratorView(PictureView):
 
 
 class Thumbnail(DemonstratorView):
-    """The peak of an exercise, small, on a card."""
+    """The peak of an exercise, on a card."""
 
     ground = "surface"
 
-    def __init__(self, exercise: Exercise, goal: Goal) -> None:
+    def __init__(self, exercise: Exercise, goal: Goal, *, small: bool = True) -> None:
         super().__init__()
-        self.setFixedSize(theme.px(5.4), theme.px(4.6))
+        if small:
+            self.setFixedSize(theme.px(5.4), theme.px(4.6))
         self.stand(exercise, None, goal, PEAK_AT)
 
 

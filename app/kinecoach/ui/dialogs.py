@@ -14,6 +14,21 @@ from kinecoach.ui.widgets import Button, Kind, tell
 from kinecoach.wording import _
 
 
+class _Folder:
+    """Where file dialogs open: in Documents at first, and then wherever the last file was."""
+
+    def __init__(self) -> None:
+        documents = user_documents_path()
+        self.last = str(documents if documents.is_dir() else Path.home())
+
+    def noted(self, name: str) -> Path:
+        self.last = str(Path(name).parent)
+        return Path(name)
+
+
+_folder = _Folder()
+
+
 def ask(parent: QWidget, question: str, *answers: tuple[str, Kind]) -> int | None:
     """Which answer was chosen, or None for Cancel, which is also what Enter and Escape mean."""
     box = QMessageBox(parent)
@@ -32,34 +47,29 @@ def ask(parent: QWidget, question: str, *answers: tuple[str, Kind]) -> int | Non
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name, _kind = QFileDialog.getOpenFileName(parent, title, _usual_folder(), kinds)
-    return Path(name) if name else None
+    name, _kind = QFileDialog.getOpenFileName(parent, title, _folder.last, kinds)
+    return _folder.noted(name) if name else None
 
 
 def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
-    names, _kind = QFileDialog.getOpenFileNames(parent, title, _usual_folder(), kinds)
-    return [Path(name) for name in names]
+    names, _kind = QFileDialog.getOpenFileNames(parent, title, _folder.last, kinds)
+    return [_folder.noted(name) for name in names]
 
 
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     """`name` is a suggestion, with its suffix. It may hold a person's name, so it is made safe here."""
     stem, dot, suffix = name.rpartition(".")
-    dialog = QFileDialog(parent, title, _usual_folder(), kinds)
+    dialog = QFileDialog(parent, title, _folder.last, kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(file_name(stem, dot + suffix))
     accepted = dialog.exec()
     dialog.deleteLater()
-    return Path(dialog.selectedFiles()[0]) if accepted else None
+    return _folder.noted(dialog.selectedFiles()[0]) if accepted else None
 
 
 def video_kinds() -> str:
     return _("Videos") + " (*.mp4 *.mov *.avi *.webm *.mkv *.m4v);;" + _("All files") + " (*)"
-
-
-def _usual_folder() -> str:
-    documents = user_documents_path()
-    return str(documents if documents.is_dir() else Path.home())
 
 
 @contextmanager

@@ -6,19 +6,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from kinecoach.session.asking import TYPED, how_to_answer
 from kinecoach.session.session import Session
 from kinecoach.session.view import View
-from kinecoach.ui.big_text import BigText
+from kinecoach.ui.big_text import LEFT, RIGHT, BigText
 from kinecoach.ui.camera_view import CameraView
 from kinecoach.ui.capture import Sighting
 from kinecoach.ui.choices import Choices
-from kinecoach.ui.demonstrator import DemonstratorView
+from kinecoach.ui.panels import Gauges, Recap, Words, reveal
 from kinecoach.ui.runner import Keep, Runner
 from kinecoach.ui.services import Services
 from kinecoach.ui.source_choice import SourceChoice
 from kinecoach.ui.theme import theme
-from kinecoach.ui.trace import Trace
-from kinecoach.ui.widgets import Card, column, named, panel, restyle, row, stretched, tell
+from kinecoach.ui.widgets import Card, Label, column, named, panel, row, stretched, tell
 from kinecoach.vision.live import LiveSource
 from kinecoach.wording import _
 
@@ -35,14 +35,11 @@ _COMMANDS: dict[int, str] = {
     }.items()
     for key in keys
 }
-_UNDER_WAY = ("demonstration", "setup", "countdown", "exercise", "test", "rest", "watching", "away")
 _CAPTION_COLOURS = {
     "safety": ("on_accent", "danger"),
     "correction": ("text", "warning_tint"),
     "praise": ("text", "accent_tint"),
 }
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class LiveScreen(QWidget):
@@ -56,15 +53,11 @@ class LiveScreen(QWidget):
         self.view = View("finished")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-        self.title = BigText(_("Exercise"), 0.065, align=_LEFT)
-        self.detail = BigText(_("Set"), 0.045, bold=False, align=_RIGHT)
-        self.question = BigText(_("Question"), 0.1, align=_LEFT)
-        self.lines = BigText(_("Instructions"), 0.06, bold=False, align=_LEFT)
-        self.figure = BigText(_("Count"), 0.26)
-        self.figure_note = BigText(_("Of"), 0.055, bold=False)
-        self.score = BigText(_("Last score"), 0.06)
-        self.caption = BigText(_("Coach"), 0.14)
-        self.camera, self.demonstrator, self.trace = CameraView(services), DemonstratorView(), Trace()
+        self.title = BigText(_("Exercise"), 0.06, align=LEFT)
+        self.detail = BigText(_("Set"), 0.045, bold=False, align=RIGHT)
+        self.caption, self._hint = BigText(_("Coach"), 0.14), BigText(_("How to answer"), 0.04, bold=False)
+        self.camera, self.words, self.gauges, self._recap = CameraView(services), Words(), Gauges(), Recap()
+        self._place = Label(role="muted", wrap=False)
         self.choices, self._source = Choices(), SourceChoice(services)
         self._progress = named(QProgressBar(), _("How far through the session"))
         self._hand = named(QProgressBar(), _("Raised hand"))
@@ -93,8 +86,8 @@ class LiveScreen(QWidget):
         self.runner.notice.connect(self._show_notice)
         self.runner.video_ended.connect(after_video or self._sum_up)
         self.view, self._own_source = View("finished"), source is not None
-        self.trace.reset()
-        self.demonstrator.mirrored = self._services.settings.mirror
+        self.gauges.trace.reset()
+        self.gauges.demonstrator.mirrored = self._services.settings.mirror
         self._draw(session.view, None)
         self.runner.watch(source or self._services.source)
         self.setFocus()
@@ -112,7 +105,7 @@ class LiveScreen(QWidget):
             self._services.voice.hush()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        digit = event.text() if event.text().isdecimal() else None
+        digit = TYPED + event.text() if event.text().isdecimal() else None
         command = digit or _COMMANDS.get(event.key())
         # A stiff finger holds a key down; that must not answer the next question too.
         if command and not event.isAutoRepeat():
@@ -123,18 +116,15 @@ class LiveScreen(QWidget):
         return self._source.isVisible() and super().focusNextPrevChild(next)
 
     def _lay_out(self) -> None:
-        self.demonstrator.ground = "surface"
+        self._journey = panel(stretched(row(self._place, self._progress, gap=1), 0, 1))
         self._heading = panel(stretched(row(self.title, self.detail), 3, 2))
-        self._words = panel(stretched(column(self.question, self.lines), 1, 3))
-        self._numbers = panel(stretched(column(self.figure, self.figure_note, self.score, gap=0), 7, 2, 2))
-        self._side = Card(stretched(row(self.demonstrator, self._numbers), 1, 1), self.trace, margin=0.6)
-        stretched(self._side.body, 5, 2)
-        self._seen = panel(column(self.camera, self._source))
-        self._middle = row(self._words, self._seen, self._side, gap=1)
+        self.camera.ground = "surface"
+        self._seen = Card(self.camera, self._source, margin=0.6)
+        self._middle = row(self.words, self._seen, self.gauges, self._recap, gap=0.8)
         self._whole = column(
-            self._progress, self._heading, self._middle, self.caption, self.choices, self._hand, gap=0.5
+            self._journey, self._heading, self._middle, self.caption, self._hint, self.choices, self._hand, gap=0.5
         )
-        self._whole.setContentsMargins(theme.px(1.4), theme.px(0.7), theme.px(1.4), theme.px(0.3))
+        self._whole.setContentsMargins(theme.px(1.2), theme.px(0.7), theme.px(1.2), theme.px(0.2))
         self.setLayout(self._whole)
         self._source.hide()
 
@@ -147,54 +137,45 @@ class LiveScreen(QWidget):
             self.finished.emit()
             return
         earlier, self.view = self.view, view
-        self._write(view)
         self._arrange(view)
         if sighting:
             self.camera.show_sighting(sighting, view)
-        if view.update:
-            self.trace.add(view.update)
-        if shown := view.demonstrator:
-            self.demonstrator.stand(shown.exercise, shown.side, shown.goal, shown.at)
+        self._write(view)
+        for part in (self.words, self.gauges, self._recap):
+            part.show_view(view)
         if view.caption and view.caption != earlier.caption and self._services.settings.talk == "silent":
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, view.caption))
 
     def _arrange(self, view: View) -> None:
         """While they move, their own picture leads; then the demonstrator; and in a question, the words."""
-        asking, showing = view.stage not in _UNDER_WAY, view.stage == "demonstration"
-        self.choices.show_view(view, large=asking)
-        for widget, visible in (
+        asking, showing, captioned = not view.under_way, view.stage == "demonstration", bool(_caption(view))
+        self.choices.show_view(view)
+        reveal(
+            (self._journey, bool(view.place)),
             (self._heading, not asking),
-            (self._words, asking or showing),
-            (self.question, asking),
-            (self.lines, bool(self.lines.text())),
-            (self._seen, not showing),
-            (self._side, bool(view.figure or view.demonstrator)),
-            (self._numbers, bool(view.figure)),
-            (self.demonstrator, view.demonstrator is not None),
-            (self.trace, view.stage == "exercise" and view.counting == "camera"),
-        ):
-            if widget.isHidden() == visible:
-                widget.setVisible(visible)
-        wide = view.pose is None or view.pose.size[0] > 1.5 * view.pose.size[1]
-        across = (9, 3, 4) if asking else (5, 0, 4) if showing else (0, 4, 3 if wide else 5)
-        down = (0, 0, 48, 6, 6 + 9 * self.choices.rows) if asking else (0, 6, 45, 14, 6)
+            (self.words, asking or showing),
+            (self._seen, not (showing or view.recap)),
+            (self.gauges, bool(view.figure or view.demonstrator)),
+            (self._recap, bool(view.recap)),
+            (self.caption, captioned),
+            (self._hint, not captioned),
+        )
+        if asking:
+            across, down = (9, 4, 3, 6), (0, 0, 46, 7, 7, 4 + 9 * self.choices.rows)
+        else:
+            across, down = (5, _picture_share(view), 5, 0), (0, 5, 45, 14, 14, 6)
         if (across, down) != self._shares:
             self._shares = (across, down)
             stretched(self._middle, *across)
             stretched(self._whole, *down)
 
     def _write(self, view: View) -> None:
+        self._place.setText(view.place)
         self.title.show_text(view.title)
         self.detail.show_text(view.detail, "muted")
-        self.question.show_text(view.title, "danger" if view.stage == "advice" else "text")
-        lines = view.lines if view.stage in _UNDER_WAY else (view.detail, *view.lines)
-        self.lines.show_text("\n".join(line for line in lines if line))
-        self.figure.show_text(view.figure, "accent")
-        self.figure_note.show_text(view.figure_note, "muted")
-        score = "" if view.last_score is None else _("Score {score}").format(score=round(view.last_score))
-        self.score.show_text(score)
-        self.caption.show_text(*_caption(view))
-        restyle(self._progress, "idle", not view.progress)
+        ground = "surface" if view.under_way else None
+        self.caption.show_text(_caption(view), *_CAPTION_COLOURS.get(view.caption_kind, ("text", ground)))
+        self._hint.show_text(_hint(view), "muted", ground)
         self._progress.setValue(round(100 * view.progress))
         self._hand.setValue(round(100 * view.hand))
 
@@ -207,6 +188,8 @@ class LiveScreen(QWidget):
     def _sum_up(self) -> None:
         self.camera.show_trouble(_("The video has ended."))
         self.command("stop")
+        if self.runner is None:  # there was nothing to sum up
+            tell(self, _("The video has ended, and nothing was counted. Does it show that exercise?"), "lasting")
 
     def _show_notice(self, text: str) -> None:
         tell(self, text)
@@ -216,12 +199,26 @@ class LiveScreen(QWidget):
             self.runner.watch(self._services.source)
 
 
-def _caption(view: View) -> tuple[str, str, str | None]:
-    """Its words, colour and ground. A question is on the screen in full, which leaves room to say how to answer."""
-    if view.stage in _UNDER_WAY:
-        return view.caption, *_CAPTION_COLOURS.get(view.caption_kind if view.caption else "", ("text", "surface"))
+def _picture_share(view: View) -> int:
+    """Against 5 for what is beside it: enough to show the camera's picture at its full height."""
+    if view.pose is None:
+        return 7 if view.counting in (None, "camera") else 3
+    width, height = view.pose.size
+    return 7 if width > 1.5 * height else 4 if width > height else 2
+
+
+def _caption(view: View) -> str:
+    """A question is on the screen in full, so its own words need no caption."""
     written = " ".join((view.title, *view.lines, *(choice.label for choice in view.choices)))
-    if view.caption.rstrip(".") not in written:
-        return view.caption, "danger" if view.caption_kind == "safety" else "text", None
-    hint = _("When your answer is marked, wave a raised hand or press the space bar.")
-    return hint if view.choices else "", "muted", None
+    repeats = view.caption.rstrip(".") in written or view.caption == how_to_answer()
+    return "" if repeats and not view.under_way else view.caption
+
+
+def _hint(view: View) -> str:
+    """In the caption's place while there is none."""
+    how = _("wave a raised hand or press the space bar") if view.pose else _("press the space bar")
+    if len(view.choices) > 1 and not view.under_way:
+        return _("When your answer is marked, {how}.").format(how=how)
+    if view.highlighted:
+        return _("To go on, {how}.").format(how=how)
+    return _("To pause, {how}.").format(how=how) if view.under_way else ""

@@ -38,6 +38,8 @@ class MainWindow(QWidget):
         self.setLayout(layout)
         self.resize(self.screen().availableSize())
         self.patient.live_changed.connect(self._clear_the_stage)
+        for tab in self.patient.tabs.findChildren(Button):
+            tab.clicked.connect(self.banner.move_on)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_colours)
         self._notices = QTimer(self, interval=_NOTICES_MS)
         self._notices.timeout.connect(self._show_notices)

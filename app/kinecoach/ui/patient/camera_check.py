@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from kinecoach.session.framing import whole_body_obstacle
+from kinecoach.ui.big_text import BigText
 from kinecoach.ui.camera_view import CameraView
-from kinecoach.ui.capture import Capture
+from kinecoach.ui.capture import Capture, Sighting
 from kinecoach.ui.patient import files, sessions
 from kinecoach.ui.services import Services
 from kinecoach.ui.source_choice import SourceChoice
@@ -50,7 +52,8 @@ class CameraPreview(QWidget):
         self._capture: Capture | None = None
         self.view, self.source = CameraView(services), SourceChoice(services)
         self.source.changed.connect(self._start)
-        self.setLayout(column(self.view, self.source))
+        self.verdict = BigText(_("What the camera sees"), 0.06)
+        self.setLayout(stretched(column(self.view, self.verdict, self.source), 5, 1))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._start()
@@ -61,9 +64,21 @@ class CameraPreview(QWidget):
     def _start(self) -> None:
         self._stop()
         self._capture = Capture(self._services.source, self._services.pose_model)
-        self._capture.tracked.connect(self.view.show_sighting)
-        self._capture.trouble.connect(self.view.show_trouble)
+        self._capture.tracked.connect(self._show_sighting)
+        self._capture.trouble.connect(self._show_trouble)
         self._capture.start()
+
+    def _show_sighting(self, sighting: Sighting) -> None:
+        self.view.show_sighting(sighting)
+        if obstacle := whole_body_obstacle(sighting.pose, sighting.brightness):
+            self.verdict.show_text(obstacle, "text", "warning_tint")
+        else:
+            self.verdict.show_text(_("I can see you well."), "text", "accent_tint")
+
+    def _show_trouble(self, text: str) -> None:
+        self.view.show_trouble(text)
+        if text:
+            self.verdict.show_text("")
 
     def _stop(self) -> None:
         if self._capture:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtWidgets import QLayout, QProgressBar
 
 from kinecoach.exercise.programme import Programme
 from kinecoach.records import describing, journal, starters
@@ -15,6 +15,8 @@ from kinecoach.ui import dialogs
 from kinecoach.ui.demonstrator import Thumbnail
 from kinecoach.ui.patient import files, sessions
 from kinecoach.ui.patient.camera_check import camera_notice
+from kinecoach.ui.patient.week import week_card
+from kinecoach.ui.symbols import Icon, beside
 from kinecoach.ui.widgets import Button, Card, Label, Page, clear, column, fill, named, row, stretched
 from kinecoach.wording import _, ngettext
 
@@ -33,17 +35,18 @@ class HomePage(Page):
         if notice := camera_notice(side):
             fill(self.body, notice)
         if due.programme is None:
-            fill(self.body, stretched(row(self._invitation(), self._examples(), gap=1), 1, 1), None)
+            fill(self.body, self._invitation(), self._examples())
+            stretched(self.body, *[0] * (self.body.count() - 1), 1)
             return
         tasks = column(*(_task_card(task, due.programme) for task in due.tasks), *_notes(due.programme), None, gap=0.5)
         send = Button(_("Send to my therapist"), partial(files.send_results, side))
         another = Button(_("Open a new programme…"), partial(files.choose_programme, side), "quiet")
-        beside = column(*_caution(due), self._hero(due), send, another)
+        aside = column(*_caution(due), self._hero(due), week_card(side.services.store, person.id), send, another)
         if due.programme.example:
             examples = Button(_("Choose another example"), self._show_examples, "quiet")
-            fill(beside, Card(Label(_example_warning()), examples, tone="warning", margin=0.8))
-        fill(beside, None)
-        fill(self.body, stretched(row(tasks, beside, gap=1.4), 5, 3))
+            fill(aside, Card(Label(_example_warning()), examples, tone="warning", margin=0.8))
+        fill(aside, None)
+        fill(self.body, stretched(row(tasks, aside, gap=1.4), 5, 3))
         if self.start:
             self.setFocusProxy(self.start)
 
@@ -64,7 +67,7 @@ class HomePage(Page):
             minutes = max(round(due.duration_s / 60), 1)
             length = ngettext("About {n} minute", "About {n} minutes", minutes).format(n=minutes)
             self.start = Button(_("Start"), partial(sessions.start_today, side), "primary", large=True)
-            self.start.setMinimumHeight(round(self.start.sizeHint().height() * 2.6))
+            self.start.setMinimumHeight(round(self.start.sizeHint().height() * 2.2))
             return Card(Label(length, "heading"), *_done_so_far(due), self.start)
         heading = _("All done for today. Well done!") if due.tasks else _("Today is a rest day.")
         if due.next_day:
@@ -74,31 +77,34 @@ class HomePage(Page):
         else:
             heading = heading if due.tasks else _("This programme has ended.")
             words = _("Ask your therapist what comes next.")
-        return Card(Label(heading, "heading"), Label(words), tone="info")
+        icon = Icon("done" if due.tasks else "chair", 4, "on_accent", "accent")
+        return Card(beside(icon, column(Label(heading, "heading"), Label(words), gap=0.2)), tone="info")
 
     def _invitation(self) -> Card:
         side = self._side
-        return Card(
-            Label(_("Your therapist's programme"), "heading"),
-            Label(_("Open the file that your therapist gave you, or drop it on this window."), "muted"),
-            Button(_("Open my programme…"), partial(files.choose_programme, side), "primary", large=True),
-            None,
-            Label(_("No programme yet?"), "strong"),
-            Button(_("Practise freely"), partial(side.show_page, "practise")),
-        )
+        heading = Label(_("Your therapist's programme"), "heading")
+        how = Label(_("Open the file that your therapist gave you, or drop it on this window."), "muted")
+        button = Button(_("Open my programme…"), partial(files.choose_programme, side), "primary", large=True)
+        self.setFocusProxy(button)
+        return Card(stretched(row(column(heading, how, gap=0.2), button, gap=1.4), 1))
 
     def _examples(self) -> Card:
-        return Card(
-            Label(_("Example programmes"), "heading"),
-            Label(_example_warning(), "muted"),
-            *(Button(_(each.name), partial(self._take, each)) for each in starters.starter_programmes()),
-        )
+        words = column(Label(_("No programme yet?"), "heading"), Label(_example_warning(), "muted"), gap=0.2)
+        practise = Button(_("Practise freely"), partial(self._side.show_page, "practise"))
+        examples = [self._example(each) for each in starters.starter_programmes()]
+        return Card(stretched(row(words, practise), 1), stretched(row(*examples, gap=1), *[1] * len(examples)))
+
+    def _example(self, example: Programme) -> QLayout:
+        exercise = example.exercise_of(middle := example.prescriptions[len(example.prescriptions) // 2])
+        picture = Thumbnail(exercise, middle.goal_for(exercise), small=False)
+        choose = named(Button(_("Choose"), partial(self._take, example)), _(example.name))
+        return column(picture, Label(_(example.name), "strong"), choose, gap=0.4)
 
     def _show_examples(self) -> None:
         clear(self.body)
         self.start = None
         back = Button(_("Back"), self._side.refresh)
-        fill(self.body, self._examples(), row(back, None), None)
+        fill(self.body, self._examples(), row(back, None))
         back.setFocus()
 
     def _take(self, example: Programme) -> None:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from kinecoach.exercise.programme import Patient
 from kinecoach.records.entries import Person
-from kinecoach.ui.widgets import Button, Page, column, fill, row, stretched
+from kinecoach.ui.symbols import Icon
+from kinecoach.ui.widgets import Button, Card, Page, fill, row, stretched
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ class PeoplePage(Page):
             if last:
                 self.setFocusProxy(buttons[-1])
         another = Button(_("Add another person"), partial(side.choose_person, None), "quiet")
-        fill(self.body, None, stretched(row(None, column(*buttons, another), None), 1, 2, 1), None)
+        card = Card(row(None, Icon("person", 6), None), *buttons, another, margin=2)
+        fill(self.body, None, stretched(row(None, card, None), 1, 2, 1), None)
 
 
 def changed_person(person: Person, **details: object) -> Person:

@@ -9,17 +9,20 @@ from PySide6.QtWidgets import QLineEdit, QListWidget
 from kinecoach.exercise.format import Exercise, Side
 from kinecoach.exercise.goal import Goal
 from kinecoach.exercise.library import built_ins
+from kinecoach.session.framing import facing
+from kinecoach.session.plan import SIDE_NAMES, practice_set
 from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.patient import files, sessions
 from kinecoach.ui.patient.camera_check import camera_notice
 from kinecoach.ui.source_choice import SourceChoice
+from kinecoach.ui.symbols import Icon, beside
 from kinecoach.ui.widgets import Button, Card, Choice, Label, Page, column, fill, named, row, stretched
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
     from kinecoach.ui.patient.side import PatientSide
 
-_SIDES = {"left": _("Left side"), "right": _("Right side"), "both": _("Both at once"), "alternating": _("Each in turn")}
+_SIDES = SIDE_NAMES | {"both": _("Both at once")}
 
 
 class PractisePage(Page):
@@ -33,6 +36,7 @@ class PractisePage(Page):
         self.list.addItems([_(exercise.name) for exercise in self._exercises])
         self._figure, self._name, self._instructions = DemonstratorView(), Label(role="heading"), Label()
         self.sides = Choice[Side](_("Side"), action=lambda _side: self._demonstrate())
+        self._facing = Label(role="muted")
         self._figure.ground = "surface"
         self._figure.mirrored = side.services.settings.mirror
         self.start = Button(_("Start"), self._start, "primary", large=True)
@@ -46,22 +50,14 @@ class PractisePage(Page):
         freely = Button(_("Just start moving"), partial(sessions.move_freely, side))
         freely.setAccessibleDescription(_("Kinecoach works out which exercise you are doing."))
         fill(self.tools, freely)
-        words = column(self._name, self._instructions, None, self.sides, self.start)
+        placing = beside(Icon("camera", 2.8), self._facing)
+        words = column(self._name, self._instructions, None, placing)
         chosen = Card(stretched(row(self._figure, words, gap=1.2), 1, 1))
-        fill(
-            self.body,
-            stretched(
-                row(
-                    column(
-                        self.search, self.list, Button(_("Open a file…"), partial(files.choose_exercise, side), "quiet")
-                    ),
-                    chosen,
-                    gap=1,
-                ),
-                3,
-                7,
-            ),
-        )
+        fill(self.body, stretched(row(column(self.search, self.list), chosen, gap=1), 3, 7))
+        from_file = Button(_("Open a file…"), partial(files.choose_exercise, side), "quiet")
+        self.start.setMinimumWidth(theme.px(20))
+        self.sides.setMinimumContentsLength(15)
+        fill(self.footer, from_file, None, self.sides, self.start)
 
         self.search.textChanged.connect(self._filter)
         self.list.currentRowChanged.connect(self._describe)
@@ -94,13 +90,15 @@ class PractisePage(Page):
     def _describe(self) -> None:
         exercise = self.exercise
         self._name.setText(_(exercise.name))
-        self._instructions.setText(" ".join(_(line) for line in exercise.instructions if line))
+        self._instructions.setText("\n\n".join(_(line) for line in exercise.instructions if line))
         self.sides.offer((side, _SIDES[side]) for side in exercise.sides)
         self.sides.setVisible(exercise.one_sided)
         self._demonstrate()
 
     def _demonstrate(self) -> None:
-        self._figure.play(self.exercise, self.sides.value, Goal(limits=sessions.limits(self._side)))
+        goal = Goal(self.sides.value, limits=sessions.limits(self._side))
+        self._figure.play(self.exercise, goal.side, goal)
+        self._facing.setText(facing(practice_set(self.exercise, goal)))
 
     def _start(self) -> None:
         sessions.practise(self._side, self.exercise, self.sides.value)

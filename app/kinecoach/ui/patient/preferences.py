@@ -33,7 +33,8 @@ class SettingsPage(Page):
 
     def _picture(self) -> Card:
         source, preview = SourceChoice(self._services), CameraPreview(self._services)
-        preview.setMinimumHeight(theme.px(18))
+        preview.view.ground = "surface"
+        preview.setMinimumHeight(theme.px(24))
 
         def try_camera() -> None:
             for widget in (source, button):

@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QLayout
 from kinecoach.exercise.goal import Goal
 from kinecoach.exercise.library import built_in
 from kinecoach.exercise.programme import TEST_EXERCISES, TEST_NAMES, StandardTest
-from kinecoach.records.describing import long_date, outcome_of, with_side
+from kinecoach.records.describing import outcome_of, short_date
 from kinecoach.records.progress import TestPoint, test_history
 from kinecoach.ui.demonstrator import Thumbnail
 from kinecoach.ui.patient import sessions
 from kinecoach.ui.theme import theme
-from kinecoach.ui.widgets import Button, Card, Label, Page, Part, column, fill, row, stretched
+from kinecoach.ui.widgets import Button, Card, Label, Page, column, fill, row, stretched
 from kinecoach.wording import _
 
 if TYPE_CHECKING:
     from kinecoach.ui.patient.side import PatientSide
 
-_LATEST = 4
+_LATEST = 3
 _ABOUT: dict[StandardTest, str] = {
     "chair-stand": _("How many times can you stand up from a chair in 30 seconds?"),
     "five-times-sit-to-stand": _("How long do you take to stand up and sit down five times?"),
@@ -36,17 +36,16 @@ class TestsPage(Page):
             start = Button(_("Start test"), partial(sessions.take_test, side, test), "primary")
             start.setAccessibleName(_("Start: {test}").format(test=name))
             latest = [point for point in reversed(history) if point.outcome.test == test][:_LATEST]
-            results: list[Part] = [_result(point) for point in latest]
-            picture = Thumbnail(built_in(TEST_EXERCISES[test]), Goal())
-            about = stretched(row(picture, Label(_ABOUT[test])), 0, 1)
-            about.addStrut(theme.px(7.5))
-            cards.append(
-                Card(Label(name, "strong"), about, start, *results or [Label(_("Not taken yet"), "muted")], None)
-            )
+            results = [_result(point) for point in latest] or [row(Label(_("Not taken yet"), "muted"))]
+            picture = Thumbnail(built_in(TEST_EXERCISES[test]), Goal(), small=False)
+            picture.setFixedHeight(side.height() // 4)  # not by the text size, which would push Start out of sight
+            about = stretched(row(column(Label(name, "strong"), Label(_ABOUT[test]), None, gap=0.2)), 1)
+            about.addStrut(theme.px(7))
+            cards.append(Card(picture, about, start, *results, None))
         fill(self.body, stretched(row(*cards, gap=1), 1, 1, 1))
-        fill(self.footer, Label(_("Progress shows every result as a chart."), "muted"))
 
 
 def _result(point: TestPoint) -> QLayout:
-    outcome = with_side(outcome_of(point.outcome), point.outcome.side)
-    return column(Label(outcome, "strong"), Label(long_date(point.day), "muted"), gap=0)
+    return stretched(
+        row(Label(outcome_of(point.outcome), "strong"), Label(short_date(point.day), "muted", wrap=False)), 1
+    )

@@ -10,10 +10,11 @@ from kinecoach.exercise.programme import Patient
 from kinecoach.ui import dialogs
 from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.patient import files, sessions
-from kinecoach.ui.patient.advice import privacy_facts, safety_advice
+from kinecoach.ui.patient.advice import Point, privacy_facts, safety_advice
 from kinecoach.ui.patient.camera_check import CameraPreview, camera_notice
 from kinecoach.ui.patient.people import changed_person
 from kinecoach.ui.patient.voice_check import VoiceCheck
+from kinecoach.ui.symbols import Icon, beside
 from kinecoach.ui.widgets import Button, Card, Label, Page, clear, column, fill, named, row, stretched
 from kinecoach.wording import _
 
@@ -79,38 +80,41 @@ class WelcomePage(Page):
         notice = camera_notice(side)
         figure = DemonstratorView()
         figure.play(built_in("shoulder-abduction"))
-        about = _("It shows you each exercise, counts aloud, helps you do it well, and keeps your progress.")
+        about = {
+            "person": _("It shows you each exercise."),
+            "speaker": _("It counts aloud, and helps you do it well."),
+            "lock": _("Your progress stays on this computer."),
+        }
         words = column(
             Card(Label(_("What is your name?"), "heading"), self.name),
             Card(
                 Label(_("A coach that watches through your camera"), "heading"),
-                Label(about, "lead"),
+                *(beside(Icon(icon, 2.8), Label(text)) for icon, text in about.items()),
                 row() if notice else row(Button(_("Watch the demo"), partial(sessions.watch_demo, side)), None),
             ),
-            None,
             gap=1,
         )
-        fill(self.body, stretched(row(words, figure, gap=1), 3, 2))
+        fill(self.body, stretched(row(stretched(words, 0, 1), figure, gap=1), 3, 2))
         if notice:
             fill(self.body, notice)
         return _("Welcome to Kinecoach")
 
     def _try_camera(self) -> str:
-        tips = (
-            _("Put the computer on a table or a chair, and stand 2 to 3 metres from it."),
-            _("Have the light in front of you, not behind."),
-            _("When lines follow your arms and legs, the camera can see you."),
-            _("With no camera you can still exercise, by a timer or your own count."),
-        )
-        advice = Card(column(*(Label(tip, "lead") for tip in tips), gap=1.2), None, tone="info")
+        tips = {
+            "computer": _("Put the computer on a table or a chair, and stand 2 to 3 metres from it."),
+            "light": _("Have the light in front of you, not behind."),
+            "person": _("When lines follow your arms and legs, the camera can see you."),
+            "camera": _("With no camera you can still exercise, by a timer or your own count."),
+        }
+        advice = Card(*(beside(Icon(icon, 3.2), Label(tip)) for icon, tip in tips.items()))
         fill(self.body, stretched(row(CameraPreview(self._side.services), advice, gap=1), 3, 2))
         return _("Can the camera see you?")
 
     def _try_voice(self) -> str:
         check = VoiceCheck(self._side.services)
         words = _("Turn the sound up until you can hear it from across the room. All that it says is also written.")
-        cards = column(Card(Label(words, "lead"), tone="info"), Card(check), gap=1)
-        fill(self.body, None, stretched(row(None, cards, None), 1, 4, 1), None)
+        card = Card(column(beside(Icon("speaker", 6), Label(words, "lead")), check, gap=2), margin=2)
+        fill(self.body, None, stretched(row(None, card, None), 1, 6, 1), None)
         check.speak()
         return _("Can you hear the coach?")
 
@@ -122,6 +126,9 @@ class WelcomePage(Page):
         self._list(privacy_facts(self._side.services.folder))
         return _("What is stored, and where")
 
-    def _list(self, points: list[tuple[str, str]]) -> None:
-        cards = [Card(Label(heading, "heading"), Label(text, "lead"), None, margin=1.4) for heading, text in points]
+    def _list(self, points: list[Point]) -> None:
+        cards = [
+            Card(beside(Icon(icon, 3.6), Label(heading, "heading")), Label(text, "lead"), None, margin=1.2)
+            for icon, heading, text in points
+        ]
         fill(self.body, *(stretched(row(*pair, gap=1), 1, 1) for pair in zip(cards[::2], cards[1::2], strict=True)))
