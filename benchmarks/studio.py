@@ -39,6 +39,9 @@ def walk(window: MainWindow) -> Iterator[Step]:
     """Every screen, as it is first met: the first of all also pays for loading the studio's code."""
     yield "Switch to the studio: patients", window.show_therapist
     studio, go = window.studio, partial(partial, press, window)
+    from kinecoach.ui.therapist.patients import patient_page
+
+    yield "Loading charts, behind the list", patient_page
     yield "Search the patients", partial(studio.top.search.setText, "patient 1")
     yield "A patient: trends", go("Open")
     page = studio.top

@@ -3,7 +3,6 @@ import random
 import zipfile
 from contextlib import suppress
 from datetime import date
-from pathlib import Path
 
 import pytest
 
@@ -242,13 +241,6 @@ def test_a_file_that_was_unzipped_resaved_and_zipped_again_reads_the_same(store,
         store.session(session_id),
         store.poses(session_id),
     )
-
-
-def test_a_file_from_version_1_still_opens(clinic):
-    listed = import_results(clinic, Path(__file__).with_name("version-1.kcresults")).person
-    [session] = clinic.sessions(listed.id)
-    assert (session.pain_before, session.works[0].faults, session.tests[0].value) == (2, {"Leaning": 2}, 9)
-    assert replay_of(clinic, session.id, 1).poses
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -60,7 +60,7 @@ def test_an_example_cannot_replace_a_prescription_in_force(store, clock):
 
 def test_the_starters_are_examples_of_the_current_library_and_save_whole(tmp_path):
     starters = starter_programmes()
-    assert [each.name.split(":")[0] for each in starters] == ["Balance", "Hip", "Knee", "Shoulder"]
+    assert [each.name.split()[0] for each in starters] == ["Balance", "Hip", "Knee", "Shoulder"]
     for starter in starters:
         assert starter.example
         assert all(exercise == built_in(exercise.id) for exercise in starter.exercises)

@@ -92,20 +92,24 @@ class Paper:
         self._use(style)
         self._painter.drawText(_dots(box), _WRAPPED, _breakable(text))
 
-    def listing(self, box: Box, parts: Sequence[str], style: Style, lines: int = 1) -> float:
-        """As many whole parts as fit on so many lines, each as high as the box. Gives the height taken."""
+    def packed(self, parts: Sequence[str], style: Style, width: float, lines: int) -> list[str]:
+        """As many whole parts as fit on so many lines."""
         metrics, rows = self._use(style), [[parts[0]]]
         for part in parts[1:]:
-            if metrics.horizontalAdvance(" · ".join([*rows[-1], part, "…"])) <= box.width * _DOTS:
+            if metrics.horizontalAdvance(" · ".join([*rows[-1], part, "…"])) <= width * _DOTS:
                 rows[-1].append(part)
             elif len(rows) < lines:
                 rows.append([part])
             else:
                 rows[-1].append("…")
                 break
-        for index, row in enumerate(rows):
-            self.label(box.row(box.height, index * box.height), " · ".join(row), style)
-        return len(rows) * box.height
+        return [" · ".join(row) for row in rows]
+
+    def labels(self, box: Box, lines: Sequence[str], style: Style) -> float:
+        """One below the other, each as high as the box. Gives the height taken."""
+        for index, line in enumerate(lines):
+            self.label(box.row(box.height, index * box.height), line, style)
+        return len(lines) * box.height
 
     def line(
         self, points: Sequence[tuple[float, float]], colour: str, width: float = 0.6, dashed: bool = False

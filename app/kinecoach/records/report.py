@@ -23,8 +23,8 @@ from kinecoach.wording import _, ngettext
 TEXT, BOLD, SMALL = Style(), Style(bold=True), Style(7, MUTED)
 _LINE = 12.5
 _HEADING = 24
-_COLUMNS = (136, 128, 58, 44, 119)
-_ROW_HEIGHTS = (22, 54)
+_COLUMNS = (136, 140, 58, 44, 107)
+_ROW_HEIGHTS = (22, 80)
 _CHANGES_SHOWN = 3
 
 
@@ -79,18 +79,29 @@ def _heading(paper: Paper, room: Box, title: str, note: str = "") -> Box:
 
 def _alerts(paper: Paper, room: Box, results: Progress) -> float:
     groups = {kind: found for kind in KINDS if (found := [each for each in results.alerts if each.kind == kind])}
-    urgent = any(alert.urgent for alert in results.alerts)
-    panel = room.row(_LINE * max(len(groups), 1) + 26)
+    urgent = {alert.kind for alert in results.alerts if alert.urgent}
+    inside = room.inset(left=8, top=6, right=8)
+    names, texts = inside.columns(1, 4.2)
+    spare = (len(KINDS) - len(groups)) // max(len(urgent), 1)  # lines that the absent kinds leave to the urgent ones
+    lines = {
+        kind: paper.packed(
+            [f"{_dated(each.day, results)}: {each.text}" for each in alerts],
+            TEXT,
+            texts.width,
+            1 + min(spare, 2) * (kind in urgent),
+        )
+        for kind, alerts in groups.items()
+    }
+    panel = room.row(_LINE * max(sum(map(len, lines.values())), 1) + 26)
     paper.fill(panel, DANGER_TINT if urgent else PALE, radius=4)
-    inside = panel.inset(left=8, top=6, right=8)
     paper.label(inside.row(14), _("Alerts"), Style(10.5, DANGER if urgent else INK, bold=True))
+    top = 15.0
     if not groups:
-        paper.label(inside.row(_LINE, 15), _("None in this period."), TEXT)
-    for index, (kind, alerts) in enumerate(groups.items()):
-        name, latest = inside.row(_LINE, 15 + index * _LINE).columns(1, 4.2)
-        colour = DANGER if any(alert.urgent for alert in alerts) else INK
-        paper.label(name, f"{KINDS[kind]} ({len(alerts)})", Style(colour=colour, bold=True))
-        paper.listing(latest, [f"{_dated(each.day, results)}: {each.text}" for each in alerts], TEXT)
+        paper.label(inside.row(_LINE, top), _("None in this period."), TEXT)
+    for kind, alerts in groups.items():
+        style = Style(colour=DANGER if kind in urgent else INK, bold=True)
+        paper.label(names.row(_LINE, top), f"{KINDS[kind]} ({len(alerts)})", style)
+        top += paper.labels(texts.row(_LINE, top), lines[kind], TEXT)
     return panel.height
 
 
@@ -214,8 +225,8 @@ def _changes(paper: Paper, room: Box, results: Progress) -> float:
     used = 2.0
     for number, change in numbered:
         when, what = table.row(10, used).columns(1, 6.5)
-        paper.label(when, f"{number}.  {_dated(change.day, results)}", Style(7.5, WARNING, bold=True))
-        used += paper.listing(what, change.lines, Style(7.5), lines=3) + 2
+        paper.label(when, f"({number})  {_dated(change.day, results)}", Style(7.5, WARNING, bold=True))
+        used += paper.labels(what, paper.packed(change.lines, Style(7.5), what.width, lines=3), Style(7.5)) + 2
     return _HEADING + used
 
 

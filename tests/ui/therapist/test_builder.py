@@ -160,6 +160,9 @@ def test_it_says_when_a_limit_changes_the_movement_or_goes_unchecked(prescribing
     prescribing.press("Add a limit")
     prescribing.type("At most", 120)
     assert cautions.text() == ""
+    prescribing.pick("Limited measure", "Hip abduction")
+    assert "hardly shows hip abduction" in cautions.text()
+    prescribing.pick("Limited measure", "Knee flexion")
     prescribing.type("At most", 80)
     assert re.search(r"aims for 7\d°", cautions.text())
     prescribing.pick("Counted by", "A timer")
@@ -176,3 +179,10 @@ def test_another_patients_programme_gives_its_exercises_and_nothing_personal(pre
     mine = load_programme(answers.saved[0])
     assert (mine.patient.name, mine.notes, mine.pain_limit) == ("Demo patient", "", 3)
     assert mine.prescriptions == (Prescription(**SQUATS),)
+
+
+def test_a_further_exercise_takes_the_side_already_prescribed(prescribing):
+    add(prescribing, "heel slide")
+    prescribing.pick("Side", "Right")
+    add(prescribing, "straight-leg-raise", "sit-to-stand")
+    assert [each.side for each in prescribing.screen.draft.value.prescriptions] == ["right", "right", "both"]

@@ -77,6 +77,14 @@ def test_imports_keep_namesakes_apart_and_put_pain_first(therapist, answers, sen
     assert "0 of 2 need attention" in therapist.text
 
 
+def test_the_patient_whose_file_came_in_is_the_one_that_opens(therapist, answers, sent):
+    for name in ("Demo patient A", "Demo patient B"):
+        answers.files = [sent(name)]
+        therapist.press("Import results…", "Open")
+        assert therapist.screen.title.text() == name
+        therapist.press("Back")
+
+
 def test_files_dropped_together_are_imported_together(therapist, sent):
     for number in range(5):
         therapist.window.open_file(sent(f"Demo patient {number}"))
@@ -134,7 +142,7 @@ def test_every_report_comes_from_the_window(reviewing, answers):
 def test_a_patient_is_renamed_and_deleted(reviewing, answers):
     reviewing.menu("More", "Name and details")
     reviewing.type("Name", "Demo Zoë")
-    reviewing.press("Exercises on this computer: offer them on the Patient side", "Save", "Back")
+    reviewing.press("This patient exercises on this computer", "Save", "Back")
     reviewing.type("Search by name", "zoe")
     reviewing.press("Open")
     reviewing.window.services.choose_person(reviewing.store.people(at_home=True)[0].id)
@@ -143,7 +151,7 @@ def test_a_patient_is_renamed_and_deleted(reviewing, answers):
     assert len(reviewing.store.people()) == 1
     reviewing.menu("More", "Delete")
     assert reviewing.store.people() == []
-    assert "1. Add a patient" in reviewing.text
+    assert "A name is enough" in reviewing.text
     reviewing.press("Patient")
     assert "Zoë" not in reviewing.text.replace(reviewing.banner, "")
 

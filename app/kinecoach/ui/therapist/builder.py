@@ -6,7 +6,7 @@ from math import ceil
 from PySide6.QtWidgets import QWidget
 
 from kinecoach.errors import InputError
-from kinecoach.exercise.programme import Prescription, Programme
+from kinecoach.exercise.programme import Programme
 from kinecoach.records.entries import Person
 from kinecoach.records.own_exercises import all_exercises
 from kinecoach.records.prescribing import prescribe
@@ -15,7 +15,7 @@ from kinecoach.ui.services import Services
 from kinecoach.ui.therapist import fields, outputs
 from kinecoach.ui.therapist.draft import Draft
 from kinecoach.ui.therapist.prescriptions_tab import PrescriptionsTab
-from kinecoach.ui.therapist.programme_edits import checked, with_added, with_latest
+from kinecoach.ui.therapist.programme_edits import checked, usual_in, with_added, with_latest
 from kinecoach.ui.therapist.screen import DraftScreen, Screen, Tabs
 from kinecoach.ui.therapist.shelf import Shelf
 from kinecoach.ui.widgets import Button, Card, Label, fill, form, restyle, tell
@@ -97,7 +97,8 @@ class Picker(Screen):
 
     def _add(self) -> None:
         if exercise := self.shelf.table.item:
-            self._draft.change(with_added(self._draft.value, [Prescription.of(exercise)], [exercise]))
+            programme = self._draft.value
+            self._draft.change(with_added(programme, [usual_in(programme, exercise)], [exercise]))
             self.shelf.search.selectAll()
 
     def _list(self, programme: Programme) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from kinecoach.body.measures import SIGN
@@ -22,6 +23,7 @@ from kinecoach.wording import _
 _LESS, _MORE = (31, 111, 214), (222, 96, 0)
 _SEVERITIES, _OPACITIES = (0, 0.5, 0.99, 1, 2), (0, 20, 70, 170, 255)
 _COLUMNS = 300
+_MOST_ROWS = 9  # a taught exercise may check twice as many, which would leave no room for the skeletons
 _BLINK_S = 0.06  # so that a fault of one frame can be seen
 
 
@@ -39,7 +41,8 @@ def signed_severities(updates: Sequence[Update], faults: Sequence[Fault], judged
         if fault.direction == "more" or fault.direction == "less":
             during, sign = (times >= fault.start - _BLINK_S) & (times <= fault.end + _BLINK_S), SIGN[fault.direction]
             rows[fault.measure][during] = sign * np.maximum(sign * rows[fault.measure][during], max(fault.severity, 1))
-    return dict(rows)
+    worst = sorted(rows, key=lambda name: -abs(rows[name]).max())[:_MOST_ROWS]
+    return {name: row for name, row in rows.items() if name in worst}
 
 
 class DeviationMap(QWidget):
@@ -54,7 +57,6 @@ class DeviationMap(QWidget):
         self._plot.addItem(self._now)
         self._plot.invertY()
         self._plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._plot.getAxis("left").setWidth(theme.px(13))
         self._plot.getAxis("left").setStyle(hideOverlappingLabels=False)
         self._plot.getAxis("bottom").tickStrings = lambda values, *_scale: [f"{value:g} s" for value in values]
         self._start_s = 0.0
@@ -74,9 +76,10 @@ class DeviationMap(QWidget):
         self._now.setPen(theme.colours.text, width=2)
         self._plot.setRange(area, padding=0)
         self._plot.setFixedHeight(theme.px(max(1.2 * len(self.severities), 5) + 2))
-        self._plot.getAxis("left").setTicks(
-            [[(row + 0.5, measure_title(name)) for row, name in enumerate(self.severities)]]
-        )
+        axis, titles = self._plot.getAxis("left"), [measure_title(name) for name in self.severities]
+        # pyqtgraph leaves out a label that does not fit.
+        axis.setWidth(max(map(QFontMetrics(axis.style["tickFont"]).horizontalAdvance, titles)) + theme.px(1))
+        axis.setTicks([[(row + 0.5, title) for row, title in enumerate(titles)]])
 
     def show_time(self, time_s: float) -> None:
         self._now.setValue(time_s - self._start_s)

@@ -41,7 +41,8 @@ class PatientDetails(DraftScreen):
                 (_("Sex"), fields.Pick(draft.at("patient", "sex"), _SEXES)),
             ),
             Label(_("Age and sex are optional. They choose the norm for the chair stand test."), "muted"),
-            fields.tick(draft.at("at_home"), _("Exercises on this computer: offer them on the Patient side")),
+            fields.tick(draft.at("at_home"), _("This patient exercises on this computer")),
+            Label(_("They then appear on the Patient side, and no files need to be handed over."), "muted"),
             row(None, Button(_("Save"), self._finish, "primary")),
         )
         fill(self.body, stretched(row(card, None), 3, 2), None)

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from kinecoach.exercise.programme import Prescription, Programme
@@ -148,6 +148,8 @@ class ProgrammeTab(QWidget):
     def show_person(self, store: Store, person_id: str) -> None:
         person, programme, edition = store.person(person_id), store.programme(person_id), store.edition(person_id)
         clear(self._buttons)
+        self._state.setAlignment(Qt.AlignmentFlag.AlignVCenter if programme else Qt.AlignmentFlag.AlignCenter)
+        self.table.setVisible(programme is not None)
         if programme is None or edition is None:
             self._state.setText(_("Nothing is prescribed yet. Choose Prescribe to build a programme."))
             return

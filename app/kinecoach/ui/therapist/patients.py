@@ -1,14 +1,18 @@
 """The list of patients, those who need attention first."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout
 
 from kinecoach.errors import InputError
 from kinecoach.records.caseload import Case, caseload
 from kinecoach.records.describing import long_date
-from kinecoach.records.exchange import import_results
+from kinecoach.records.entries import Person
+from kinecoach.records.exchange import Imported, import_results
 from kinecoach.records.lookup import short_id
 from kinecoach.ui import dialogs
 from kinecoach.ui.services import Services
@@ -20,6 +24,15 @@ from kinecoach.ui.therapist.table import Marked, Row, Table
 from kinecoach.ui.therapist.terms import alert_colour, days_ago
 from kinecoach.ui.widgets import Button, Card, Label, column, fill, panel, row, stretched
 from kinecoach.wording import _, ngettext
+
+_READING_MS = 250
+
+
+def patient_page() -> Callable[[Services, str], Screen]:
+    """It brings pyqtgraph, which is slow to load: so that is done while the list is being read."""
+    from kinecoach.ui.therapist.patient_page import PatientPage
+
+    return PatientPage
 
 
 class Patients(Screen):
@@ -46,9 +59,10 @@ class Patients(Screen):
             Button(_("Add a patient"), self._add, "primary"),
         )
         fill(self.body, self._welcome, self._listing)
-        self.search.textChanged.connect(self._filter)
+        self.search.textChanged.connect(lambda: self._filter())
         self.search.returnPressed.connect(self._open_chosen)
         self.table.entered_row.connect(self._open_chosen)
+        QTimer.singleShot(_READING_MS, self, patient_page)
 
     def refresh(self) -> None:
         self._cases = caseload(self._services.store)
@@ -60,28 +74,32 @@ class Patients(Screen):
         self._filter()
 
     def open_patient(self, person_id: str) -> None:
-        from kinecoach.ui.therapist.patient_page import PatientPage  # with pyqtgraph, which is slow to load
-
-        self.opened.emit(PatientPage(self._services, person_id))
+        self.opened.emit(patient_page()(self._services, person_id))
 
     def import_files(self, paths: Sequence[Path]) -> None:
         """One bad file does not lose the others, and Cancel keeps those already taken in."""
-        news: list[str] = []
+        imports: list[Imported] = []
         troubles: list[str] = []
 
         def work(progress: Progress) -> None:
             for path in paths:
                 try:
-                    news.append(import_results(self._services.store, path, progress=progress).message)
+                    imports.append(import_results(self._services.store, path, progress=progress))
                 except InputError as error:
                     troubles.append(str(error))
 
-        task = run_task(self, _("Importing results"), work, lambda _nothing: tell_imported(self, news, troubles))
-        task.finished.connect(self.refresh)
+        def report(_nothing: None) -> None:
+            tell_imported(self, [each.message for each in imports], troubles)
+            if len(imports) == 1:
+                self.search.clear()
+                self._filter(imports[0].person)
 
-    def _filter(self) -> None:
-        found, chosen = [case for case in self._cases if matches(self.search.text(), case.person.name)], self.table.item
-        position = next((i for i, case in enumerate(found) if chosen and case.person.id == chosen.person.id), 0)
+        run_task(self, _("Importing results"), work, report).finished.connect(self.refresh)
+
+    def _filter(self, chosen: Person | None = None) -> None:
+        found = [case for case in self._cases if matches(self.search.text(), case.person.name)]
+        chosen = chosen or (self.table.item.person if self.table.item else None)
+        position = next((i for i, case in enumerate(found) if chosen and case.person.id == chosen.id), 0)
         alike = Counter(_identity(case) for case in found)
         self.table.offer(found, [_row(case, alike[_identity(case)] > 1) for case in found], position)
 
@@ -116,10 +134,14 @@ def _row(case: Case, has_double: bool) -> Row:
     return Marked(name), long_date(born) if born else "", attention, days_ago(case.last_session), done
 
 
-def _welcome() -> Card:
+def _welcome() -> QHBoxLayout:
     steps = (
-        (_("1. Add a patient"), _("A name is enough.")),
-        (_("2. Prescribe"), _("Choose from the library, or teach an exercise of your own, and hand over one file.")),
-        (_("3. Review"), _("They send back one file. Drop it on this window to see how they are getting on.")),
+        (_("Add a patient"), _("A name is enough. Their records stay on this computer.")),
+        (_("Prescribe"), _("Choose from the library, or teach an exercise of your own, and hand over one file.")),
+        (_("Review"), _("They send back one file. Drop it on this window to see how they are getting on.")),
     )
-    return Card(*(column(Label(step, "heading"), Label(text, "muted"), gap=0.1) for step, text in steps))
+    cards = (
+        Card(Label(str(number), "figure"), Label(step, "heading"), Label(text, "muted"), None, margin=1.4)
+        for number, (step, text) in enumerate(steps, 1)
+    )
+    return stretched(row(*cards, gap=1), 1, 1, 1)

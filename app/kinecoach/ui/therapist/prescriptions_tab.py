@@ -38,7 +38,11 @@ class PrescriptionsTab(QWidget):
         self.cautions = Label(role="warning")
         self._form = Card(margin=0.8)
         tests = [(name, partial(self._add_test, test)) for test, name in TEST_NAMES.items()]
-        starters = [Button(each.name, partial(self._add_all, each)) for each in starter_programmes()]
+        starts = [
+            (Button(each.name, partial(self._add_all, each)), ", ".join(map(each.name_of, each.prescriptions)))
+            for each in starter_programmes()
+        ]
+        starts.append((Button(_("A programme file…"), self._add_file), _("One that you made for someone else")))
         listing = column(
             row(Button(_("Add exercises"), choose_exercises, "primary"), menu_button(_("Tests"), *tests), gap=0.4),
             self.table,
@@ -49,7 +53,7 @@ class PrescriptionsTab(QWidget):
         self._empty = Card(
             Label(_("Add exercises, or begin from an example"), "heading"),
             Label(_("The examples are not prescriptions: check every figure, and add this patient's limits."), "muted"),
-            *(row(button, None) for button in (*starters, Button(_("A programme file…"), self._add_file))),
+            *(stretched(row(button, Label(holds, "muted"), gap=1), 2, 5) for button, holds in starts),
             None,
         )
         self.setLayout(stretched(row(listing, self._chosen, self._empty), 3, 10, 10))

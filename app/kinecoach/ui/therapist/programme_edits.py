@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
+from kinecoach.body.measures import label_of, sided
 from kinecoach.errors import InputError
 from kinecoach.exercise.documents import explain
 from kinecoach.exercise.format import PEAK_AT, Exercise
 from kinecoach.exercise.goal import Limit
 from kinecoach.exercise.programme import Prescription, Programme
 from kinecoach.exercise.reference import LIMIT_MARGIN_DEG, Reference, WorkingSide
+from kinecoach.session.framing import view_showing
 from kinecoach.wording import _
 
 
@@ -18,6 +20,14 @@ def with_added(programme: Programme, prescriptions: Iterable[Prescription], exer
     by_id = {each.id: each for each in (*exercises, *programme.exercises)}
     changes = {"prescriptions": (*programme.prescriptions, *prescriptions), "exercises": tuple(by_id.values())}
     return programme.model_copy(update=changes)
+
+
+def usual_in(programme: Programme, exercise: Exercise) -> Prescription:
+    """On the side that was last prescribed: the right knee's programme must not gain a left knee's exercise."""
+    usual = Prescription.of(exercise)
+    sides = [each.side for each in programme.prescriptions if each.side in ("left", "right")]
+    follows = usual.side in ("left", "right") and sides and sides[-1] in exercise.sides
+    return usual.model_copy(update={"side": sides[-1]}) if follows else usual
 
 
 def begun_from(programme: Programme, model: Programme) -> Programme:
@@ -63,7 +73,7 @@ def problem_of(prescription: Prescription, exercise: Exercise) -> str:
 
 def cautions_of(given: Prescription, exercise: Exercise) -> Iterator[str]:
     """What may be prescribed, but may not do what the therapist expects."""
-    if given.test:
+    if given.test or (not given.limits and given.target_deg is None):
         return
     goal = given.goal_for(exercise)
     side: WorkingSide = "right" if goal.side == "right" else "left"
@@ -71,7 +81,7 @@ def cautions_of(given: Prescription, exercise: Exercise) -> Iterator[str]:
     (start, aim), (usual_start, wanted) = (
         [each.angles(at)[each.lead] for at in (0, PEAK_AT)] for each in (limited, free)
     )
-    if abs(aim - start) < LIMIT_MARGIN_DEG and (given.limits or given.target_deg is not None):
+    if abs(aim - start) < LIMIT_MARGIN_DEG:
         yield _("With this target and these limits there is hardly any movement to make.")
     elif abs(start - usual_start) >= 1:
         yield _("To keep within the limits, the movement starts from {degrees:.0f}°.").format(degrees=start)
@@ -79,6 +89,11 @@ def cautions_of(given: Prescription, exercise: Exercise) -> Iterator[str]:
         yield _("To keep clear of the limits, the coach aims for {degrees:.0f}°.").format(degrees=aim)
     if given.limits and given.counting != "camera":
         yield _("Limits are checked only while the camera counts.")
+    for measure in dict.fromkeys(limit.measure for limit in given.limits if given.counting == "camera"):
+        if view_showing(sided(measure)[0]) not in (None, *exercise.views):
+            yield _("This exercise's view hardly shows {measure}, so that limit may go unchecked.").format(
+                measure=label_of(measure)
+            )
 
 
 def checked(programme: Programme) -> Programme:

@@ -38,8 +38,8 @@ class SessionsTab(QWidget):
             (_("Set"), 2.8),
             (_("No."), 3),
             (_("Verdict"), 9),
-            (_("Score"), 4),
-            (_("Peak"), 3.6),
+            (_("Score"), 4.2),
+            (_("Peak"), 4.4),
         )
         self.attempts: Table[int] = Table(_("Attempts"), *columns, (_("Faults"), 0))
         self._summary, self._replay = Label(), Button(_("Replay"), self._open_replay, "primary")
@@ -47,7 +47,7 @@ class SessionsTab(QWidget):
         self.only_faults = QCheckBox(_("Only those that were not good"))
         detail = column(self._summary, self.attempts, row(self.only_faults, None, self._replay), gap=0.5)
         self.only_faults.toggled.connect(self._show_session)
-        self.setLayout(stretched(row(self.sessions, stretched(detail, 0, 1), gap=1), 1, 2))
+        self.setLayout(stretched(row(self.sessions, stretched(detail, 0, 1), gap=1), 3, 7))
         self.sessions.chosen.connect(self._show_session)
         self.attempts.entered_row.connect(self._open_replay)
 

@@ -52,10 +52,8 @@ def judged_kinds(exercise: Exercise) -> list[str]:
 
 
 def facts_of(exercise: Exercise) -> str:
-    if not exercise.one_sided:
-        sides = _("Both sides at once")
-    else:
-        sides = SIDE_TITLES["alternating"] if exercise.sides[0] == "alternating" else _("One side at a time")
+    usual = {"both": _("Both sides at once"), "alternating": SIDE_TITLES["alternating"]}
+    sides = usual.get(exercise.sides[0], _("One side at a time"))
     facts = [POSTURES[exercise.postures[0]], VIEWS[exercise.views[0]], sides]
     if exercise.kind == "hold":
         facts.append(_("A hold"))
