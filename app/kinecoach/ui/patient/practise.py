@@ -16,6 +16,7 @@ from kinecoach.ui.patient import files, sessions
 from kinecoach.ui.patient.camera_check import camera_notice
 from kinecoach.ui.source_choice import SourceChoice
 from kinecoach.ui.symbols import Icon, beside
+from kinecoach.ui.theme import theme
 from kinecoach.ui.widgets import Button, Card, Choice, Label, Page, column, fill, named, row, stretched
 from kinecoach.wording import _
 
