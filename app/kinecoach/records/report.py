@@ -23,7 +23,7 @@ from kinecoach.wording import _, ngettext
 TEXT, BOLD, SMALL = Style(), Style(bold=True), Style(7, MUTED)
 _LINE = 12.5
 _HEADING = 24
-_COLUMNS = (136, 140, 58, 44, 107)
+_COLUMNS = (136, 128, 58, 44, 119)
 _ROW_HEIGHTS = (22, 80)
 _CHANGES_SHOWN = 3
 

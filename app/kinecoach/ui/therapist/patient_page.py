@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from kinecoach.exercise.programme import Prescription, Programme
 from kinecoach.records.alerts import Alert
 from kinecoach.records.caseload import case_of
-from kinecoach.records.describing import dose_of, limit_of, long_date, schedule_of, short_date, with_side
+from kinecoach.records.describing import dose_of, limit_of, long_date, schedule_of, with_side
 from kinecoach.records.entries import Person
 from kinecoach.records.progress import progress_of
 from kinecoach.records.store import Store
@@ -23,7 +23,7 @@ from kinecoach.ui.therapist.patient_details import PatientDetails
 from kinecoach.ui.therapist.screen import Screen, Tabs, menu_button
 from kinecoach.ui.therapist.sessions_tab import SessionsTab
 from kinecoach.ui.therapist.table import Marked, Row, Table
-from kinecoach.ui.therapist.terms import alert_colour, sentence_case
+from kinecoach.ui.therapist.terms import alert_colour, dated, sentence_case
 from kinecoach.ui.widgets import Button, Card, Label, clear, column, fill, row, stretched, tell
 from kinecoach.wording import _
 
@@ -88,7 +88,7 @@ class PatientPage(Screen):
     def _show_alerts(self, alerts: tuple[Alert, ...]) -> None:
         clear(self.alerts)
         if alerts:
-            texts = [f"{short_date(alert.day)}: {alert.text}" for alert in alerts[:_ALERTS_SHOWN]]
+            texts = [dated(alert) for alert in alerts[:_ALERTS_SHOWN]]
             if len(alerts) > _ALERTS_SHOWN:
                 texts[-1] += "  " + _("(and {count} more)").format(count=len(alerts) - _ALERTS_SHOWN)
             line = row(Label("\n".join(texts), "strong"), Button(_("Mark as reviewed"), self._mark_reviewed, "quiet"))

@@ -21,7 +21,7 @@ from kinecoach.ui.therapist.patient_details import PatientDetails
 from kinecoach.ui.therapist.screen import Screen, tell_imported
 from kinecoach.ui.therapist.shelf import matches, search_field
 from kinecoach.ui.therapist.table import Marked, Row, Table
-from kinecoach.ui.therapist.terms import alert_colour, days_ago
+from kinecoach.ui.therapist.terms import alert_colour, dated, days_ago
 from kinecoach.ui.widgets import Button, Card, Label, column, fill, panel, row, stretched
 from kinecoach.wording import _, ngettext
 
@@ -126,7 +126,7 @@ def _row(case: Case, has_double: bool) -> Row:
     attention: str | Marked = "" if case.programme_name else _("No programme yet")
     if case.needs_attention:
         worst, *others = case.alerts
-        text = _("{alert}, and more").format(alert=worst.text) if others else worst.text
+        text = _("{alert} (and more)").format(alert=dated(worst)) if others else dated(worst)
         attention = Marked(text, alert_colour(worst))
     born = case.person.patient.born
     done = "" if case.adherence is None else f"{case.adherence:.0%}"

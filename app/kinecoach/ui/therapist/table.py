@@ -70,17 +70,23 @@ class Table(QTableView, Generic[Item]):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(theme.px(0.9 + 1.35 * lines))
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSectionsClickable(False)
         header.setVisible(any(self._cells.headings))
-        for position, (_heading, width) in enumerate(columns):
-            header.resizeSection(position, theme.px(width))
-            if not width:
-                header.setSectionResizeMode(position, QHeaderView.ResizeMode.Stretch)
+        self._lines, self._widths = lines, [width for _heading, width in columns]
+        self._fit_text()
+        theme.changed.connect(self._fit_text)
         self.selectionModel().currentRowChanged.connect(self.chosen)
         self.doubleClicked.connect(self.entered_row)
+
+    def _fit_text(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(theme.px(0.9 + 1.35 * self._lines))
+        for position, width in enumerate(self._widths):
+            if width:
+                self.horizontalHeader().resizeSection(position, theme.px(width))
+            else:
+                self.horizontalHeader().setSectionResizeMode(position, QHeaderView.ResizeMode.Stretch)
 
     def for_reading(self) -> Self:
         """With no row marked, where there is nothing to do with one."""

@@ -6,7 +6,7 @@ from kinecoach.body.measures import MEASURES, label_of, sided
 from kinecoach.engine.events import Repetition, Verdict
 from kinecoach.exercise.format import Exercise, Posture, Region, Side, View
 from kinecoach.records.alerts import Alert
-from kinecoach.records.describing import SIDES, long_date
+from kinecoach.records.describing import SIDES, long_date, short_date
 from kinecoach.wording import _, ngettext
 
 REGIONS: dict[Region, str] = {
@@ -65,6 +65,10 @@ def facts_of(exercise: Exercise) -> str:
 def faults_text(repetition: Repetition) -> str:
     passed = [_("limit passed: {measure}").format(measure=label_of(name)) for name in repetition.limits_passed]
     return "; ".join(map(sentence_case, dict.fromkeys([*passed, *(fault.label for fault in repetition.faults)])))
+
+
+def dated(alert: Alert) -> str:
+    return f"{short_date(alert.day)}: {alert.text}"
 
 
 def alert_colour(alert: Alert) -> str:
