@@ -108,7 +108,7 @@ def test_the_clock_of_a_timed_set_stops_while_they_are_away(attend):
     assert (visit.wait(1.5).view.stage, visit.view.figure_note) == ("away", note)
 
 
-@pytest.mark.parametrize("acts", [[Rep(range=0.3)] * 40, [Wait(500)]], ids=["too small", "nothing"])
+@pytest.mark.parametrize("acts", [[Rep(range=0.3)] * 3 + [Wait(500)], [Wait(500)]], ids=["too small", "nothing"])
 def test_no_set_is_endless(attend, acts):
     visit = attend(SQUATS, acts={"squat": [tuple(acts)]}).check_in().until("question", within_s=60)
     assert visit.view.title == "Shall we move on?"

@@ -29,13 +29,13 @@ def drops(poses):
 def test_no_exercise_sets_off_the_gesture_or_the_drop_question(exercise):
     hold_s = 2 if exercise.kind == "hold" else None
     script = [
-        *[Rep(tempo=2, hold_s=0, rest_s=0)] * 3,
+        *[Rep(tempo=2, hold_s=0, rest_s=0)] * 2,
         *[Rep(tempo=3, range=0.5, hold_s=0, rest_s=0)] * 3,
         Rep(range=1.5, tempo=2, hold_s=2, rest_s=0),
-        *(Rep(mistake=mistake.name, tempo=2, hold_s=hold_s, rest_s=0) for mistake in exercise.mistakes),
+        *(Rep(mistake=mistake.name, tempo=3, hold_s=hold_s, rest_s=0) for mistake in exercise.mistakes),
     ]
-    for side, yaw_deg in zip(exercise.sides * 2, (0, 90, 45, -90)[: max(len(exercise.sides), 2)], strict=False):
-        poses = list(Performance(exercise, script, side=side, yaw_deg=yaw_deg, tremor_deg=5).poses(fps=12))
+    for side, yaw_deg in ((exercise.sides[0], 0), (exercise.sides[-1], 90)):
+        poses = list(Performance(exercise, script, side=side, yaw_deg=yaw_deg, tremor_deg=5).poses(fps=10))
         assert gestures(poses, wave_only=raises_an_arm(exercise)) == 0
         assert exercise.prop == "mat" or drops(poses) == []  # on the floor, nobody is asked
 

@@ -74,3 +74,9 @@ def test_any_buttons_in_any_order_lead_to_one_end(visit, attend, seed):
     muddle.send("stop", "1", "stop", "press", "hurt").wait(1)
     assert muddle.view.stage == "finished"
     assert muddle.stored(End) == muddle.results[-1:]
+
+
+def test_tries_too_small_to_count_are_still_thanked(visit):
+    squat = built_in("squat")
+    tried = play(visit(practice_session(squat, at_once=True)), Performance(squat, [Wait(1), *[Rep(range=0.3)] * 2]))
+    assert tried.wait(1).send("stop").view.lines[0] == "I saw you try 2 times, and that helps."

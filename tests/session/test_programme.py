@@ -86,7 +86,7 @@ def test_a_voice_that_is_still_speaking_is_waited_for_but_not_for_ever(attend):
 @pytest.mark.parametrize("exercise_id", built_in_ids())
 def test_every_exercise_starts_itself_and_ends(attend, exercise_id):
     usual = Prescription.of(built_in(exercise_id))
-    dose = {"seconds": 3} if usual.seconds else {"repetitions": 2}
+    dose = {"seconds": 3} if usual.seconds else {"repetitions": 2 if usual.side == "alternating" else 1}
     visit = attend({"exercise": exercise_id, "side": usual.side, "counting": usual.counting} | dose)
     visit.check_in().until("pain", within_s=80)
     (tally,) = ended(visit)

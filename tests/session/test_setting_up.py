@@ -9,6 +9,7 @@ from kinecoach.body.landmarks import INDEX
 from kinecoach.exercise.library import built_in
 from kinecoach.figure.acting import Performance
 from kinecoach.figure.script import Rep
+from kinecoach.session.framing import whole_body_obstacle
 from kinecoach.session.results import Attempt, LimitNote, Tally
 
 SQUATS = {"exercise": "squat", "repetitions": 3}
@@ -104,3 +105,9 @@ def test_their_own_count_is_what_they_say_it_is(attend):
     visit.until("question", within_s=90).wait(60)
     assert len({tally.set for tally in visit.stored(Tally)}) == 1
     assert final(visit.send("no", "count-down", "go-on")) == (2, 0, "own")
+
+
+@pytest.mark.parametrize(("framing", "advice"), [("whole", None), ("upper", "I can't see your left foot. Step back")])
+def test_the_camera_check_asks_for_the_whole_body(framing, advice):
+    told = whole_body_obstacle(Performance(built_in("shoulder-abduction"), framing=framing).pose(0), 0.5)
+    assert told is None if advice is None else told.startswith(advice)

@@ -1,17 +1,23 @@
 import time
+from types import SimpleNamespace
 
 import pytest
+from pyqtgraph import InfiniteLine, LinearRegionItem
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from kinecoach.engine.coach import Coach
+from kinecoach.exercise.goal import Goal, Limit
 from kinecoach.exercise.library import built_in
 from kinecoach.exercise.programme import Prescription
 from kinecoach.figure.acting import Performance
 from kinecoach.figure.drawing import frames
 from kinecoach.figure.script import Rep, Wait
+from kinecoach.session.plan import practice_set
 from kinecoach.ui import clock
 from kinecoach.ui.patient import sessions
+from kinecoach.ui.trace import Trace
 from kinecoach.vision.video import VideoWriter
 
 ARM = built_in("shoulder-abduction")
@@ -22,7 +28,7 @@ Key = Qt.Key
 def live(patient_window, prescribe, act, begin_session, reach):
     """A set that has just begun, with the patient standing still."""
     prescribe(Prescription(exercise=ARM.id, side="left", sets=1, repetitions=5))
-    act(patient_window.patient.live, {(ARM.id, "left"): Performance(ARM, [Wait(0.1)], side="left")})
+    act(patient_window.patient.live, {(ARM.id, "left"): Performance(ARM, [Wait(0.1)], side="left")}, fps=3)
     live = begin_session()
     live.command("press")
     reach(live, "exercise")
@@ -53,6 +59,43 @@ def test_a_clicker_reaches_stop_it_hurts_and_high_pain_ends_the_session(qtbot, l
     assert (session.ending, session.pain_during) == ("pain", 10)
 
 
+def test_a_typed_ten_is_not_taken_for_a_one(qtbot, live, patient_window):
+    qtbot.keyClick(live, Key.Key_H)
+    qtbot.keyClicks(live, "71")
+    assert (live.view.stage, live.view.highlighted) == ("pain", "1")
+    qtbot.keyClicks(live, "0")
+    qtbot.keyClick(live, Key.Key_Return)
+    live.stop()
+    assert patient_window.services.store.sessions(patient_window.patient.person.id)[0].pain_during == 10
+
+
+def test_stop_keeps_its_place_all_through_an_exercise(patient_window, prescribe, act, begin_session, reach):
+    prescribe(Prescription(exercise=ARM.id, side="left", sets=1, repetitions=5))
+    act(patient_window.patient.live, {(ARM.id, "left"): Performance(ARM, [Wait(0.1)], side="left")}, fps=3)
+    live, places = begin_session(), {}
+
+    def note(view, _sighting):
+        live.choices.layout().activate()
+        places[view.stage] = live.choices.buttons["hurt"].geometry().center().x()
+
+    live.runner.stepped.connect(note)
+    live.command("press")
+    reach(live, "exercise")
+    live.runner.stepped.disconnect(note)
+    assert {"setup", "countdown", "exercise"} <= places.keys()
+    assert max(places.values()) - min(places.values()) < live.choices.buttons["hurt"].width() / 10
+
+
+@pytest.mark.parametrize("button", ["Start", "Just start moving"])
+def test_a_session_started_by_mistake_leaves_no_record(patient_window, prescribe, press, button):
+    prescribe(Prescription.of(ARM))
+    patient_window.patient.show_page("home" if button == "Start" else "practise")
+    press(patient_window, button)
+    press(patient_window, "Not now")
+    assert not patient_window.patient.is_live
+    assert patient_window.services.store.sessions(patient_window.patient.person.id) == []
+
+
 @pytest.mark.parametrize("size", [(1280, 720), (3840, 2160)])
 def test_the_count_and_a_cue_can_be_read_at_three_metres(live, patient_window, size):
     live.stop()
@@ -69,6 +112,11 @@ def test_sleep_pauses_a_set(live, reach, monkeypatch):
     wall = time.time
     monkeypatch.setattr(clock.time, "time", lambda: wall() + 120)
     reach(live, "paused")
+
+
+def test_a_clock_nudged_forward_times_no_hold(monkeypatch):
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: 0, time=iter([0, 8]).__next__))
+    assert clock.SessionClock().without_frame() == 0
 
 
 def test_a_clock_put_back_changes_nothing(monkeypatch):
@@ -110,15 +158,33 @@ def test_skeleton_only_hides_the_person_and_the_mirror_can_be_turned_off(live, p
     assert pictures["bare"][:, :40].std(axis=(0, 1)).max() == 0 < pictures["mirrored"][:, :40].std(axis=(0, 1)).max()
 
 
-def test_a_video_is_coached_at_once_and_kept_out_of_the_records(patient_window, tmp_path, reach, words):
-    path, performance = tmp_path / "arm.mp4", Performance(ARM, [Wait(0.3), Rep()])
-    with VideoWriter(path, (640, 480), 15) as video:
-        for frame in frames(performance, 15):
+def test_a_video_is_coached_at_once_and_an_empty_result_is_explained(qtbot, patient_window, tmp_path):
+    with VideoWriter(tmp_path / "still.mp4", (640, 480), 15) as video:
+        for frame in frames(Performance(ARM, [Wait(0.5)]), 15):
             video.write(frame)
-    patient_window.open_file(path)
+    patient_window.open_file(tmp_path / "still.mp4")
     sessions.practise(patient_window.patient, ARM)
-    live = patient_window.patient.live
-    assert live.view.stage == "exercise"
-    reach(live, "summary")
+    assert patient_window.patient.live.view.stage == "exercise"
+    qtbot.waitUntil(lambda: "nothing was counted" in patient_window.banner.label.text(), timeout=180_000)
+
+
+def test_a_video_is_kept_out_of_the_records(qtbot, patient_window, act, tmp_path, words):
+    (video := tmp_path / "arm.mp4").touch()
+    live, patient_window.services.source = patient_window.patient.live, str(video)
+    act(live, {(ARM.id, "left"): Performance(ARM, [Wait(0.3), Rep()], side="left")})
+    sessions.practise(patient_window.patient, ARM, "left")
+    qtbot.waitUntil(lambda: live.view.figure == "1", timeout=180_000)
+    live.runner.video_ended.emit()
     assert "You did 1 repetition." in words(live)
     assert patient_window.services.store.sessions(patient_window.patient.person.id) == []
+
+
+def test_the_target_band_ends_at_a_limit(qtbot):
+    goal = Goal(target_deg=60, limits=(Limit(measure="knee_flexion", max_deg=65),))
+    squat, trace = built_in("squat"), Trace()
+    qtbot.addWidget(trace)
+    update = Coach(squat, goal).push(Performance(squat).pose(0))
+    trace.add(update, practice_set(squat, goal).lead_limits_deg)
+    (band,) = (each for each in trace.plotItem.items if isinstance(each, LinearRegionItem))
+    assert band.getRegion() == (update.band.low_deg, min(update.band.high_deg, 65))
+    assert [each.value() for each in trace.plotItem.items if isinstance(each, InfiniteLine)] == [65]

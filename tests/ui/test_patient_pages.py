@@ -6,7 +6,7 @@ from PySide6.QtGui import QAccessible, QDropEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QScrollArea, QWidget
 
 from kinecoach.exercise.documents import save_document
-from kinecoach.exercise.library import built_in
+from kinecoach.exercise.library import built_in, built_ins
 from kinecoach.exercise.programme import Patient, Prescription, Programme
 from kinecoach.records import journal
 from kinecoach.records.demo import demo_person
@@ -16,6 +16,7 @@ from kinecoach.records.store import Store
 from kinecoach.session.results import End, Pain, SetKey, Tally
 from kinecoach.ui import dialogs
 from kinecoach.ui.patient import files
+from kinecoach.ui.symbols import Round
 from kinecoach.ui.theme import theme
 from kinecoach.ui.widgets import Choice
 from kinecoach.vision.devices import CameraInfo
@@ -106,10 +107,19 @@ def test_home_follows_what_is_done_and_midnight(patient_window, prescribe, words
     patient_window.patient.refresh()
     assert "All done for today" in words(patient_window)
     store = patient_window.services.store
+    marks = [each.accessibleName() for each in patient_window.patient.page.findChildren(Round) if each.accessibleName()]
+    assert [place for place, mark in enumerate(marks) if mark.endswith(": Done")] == [store.today().weekday()]
     tomorrow = store.now() + timedelta(days=1)
     store.now = lambda: tomorrow
     patient_window.patient.follow_the_date()
     assert "0 of 1 exercise done" in words(patient_window)
+
+
+def test_a_clicker_starts_the_day_even_when_home_must_scroll(qtbot, patient_window, prescribe):
+    prescribe(*(Prescription.of(each) for each in built_ins()[:9]))
+    qtbot.waitUntil(lambda: patient_window.patient.page.findChild(QScrollArea).verticalScrollBar().maximum() > 0)
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_PageDown)
+    assert patient_window.patient.is_live
 
 
 def test_each_person_has_their_own_settings(patient_window, open_window, press, words):

@@ -36,6 +36,7 @@ def test_a_programme_needs_no_touch_between_the_pain_ratings(
     qtbot.keyClick(live, Qt.Key.Key_Return)
     assert live.view.stage == "summary"
     assert "6 repetitions" in words(live)
+    assert live.view.recap == ((ARM.name, "3"), (BALANCE.name, "6 s"), (SQUAT.name, "3"))
     qtbot.keyClick(live, Qt.Key.Key_Space)
     assert "All done for today" in words(patient_window)
 
@@ -65,6 +66,7 @@ def test_a_session_cut_short_is_carried_on(
     prescribe(Prescription(exercise=ARM.id, side="left", sets=1, repetitions=3))
     act(patient_window.patient.live, {(ARM.id, "left"): Performance(ARM, [Wait(0.6), Rep(), Rep()], side="left")})
     live = begin_session()
+    live.command("press")
     qtbot.waitUntil(lambda: (live.view.stage, live.view.figure) == ("exercise", "2"), timeout=180_000)
     patient_window.close()
 
@@ -74,6 +76,7 @@ def test_a_session_cut_short_is_carried_on(
     press(again, "Carry on")
     press(live, "No, none of these")
     press(live, "1")
+    live.command("press")
     reach(live, "pain")
     press(live, "1")
     press(live, "Finish")
@@ -100,6 +103,7 @@ def test_a_standard_test_joins_its_history(qtbot, patient_window, act, press, re
     press(patient_window, "Tests")
     press(patient_window, "Start: Five times sit-to-stand")
     press(live, "No, none of these")
+    live.command("press")
     qtbot.waitUntil(lambda: "no" in live.choices.buttons, timeout=180_000)
     press(live, "No, they stayed crossed")
     reach(live, "summary")

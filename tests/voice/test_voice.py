@@ -12,8 +12,7 @@ import pytest
 
 from kinecoach.errors import InputError
 from kinecoach.session.view import Speech
-from kinecoach.voice import cache, rendering, speaker
-from kinecoach.voice.backlog import Backlog
+from kinecoach.voice import backlog, cache, rendering, speaker
 from kinecoach.voice.cache import PhraseCache
 from kinecoach.voice.loudspeaker import SAMPLE_RATE_HZ, Loudspeaker, SoundError, samples_of
 from kinecoach.voice.rendering import plain, render_once
@@ -65,7 +64,8 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def voice(engine, ear, folder):
+def voice(engine, ear, folder, monkeypatch):
+    monkeypatch.setitem(backlog.STALE_AFTER_S, "guidance", 600)  # however slowly a busy machine renders it
     voice = Voice(folder, loudspeaker=lambda: ear)
     eventually(lambda: voice.voices)
     yield voice
@@ -111,14 +111,14 @@ def test_safety_interrupts(voice, ear):
 
 
 def test_stale_cues_are_dropped_and_a_count_replaces_the_last():
-    backlog = Backlog()
+    waiting = backlog.Backlog()
     for speech in (Speech("1", "count"), Speech("Knees out", "correction"), Speech("2", "count"), Speech("Rest")):
-        backlog.add(speech, 0)
-    assert [speech.text for speech in backlog.fresh(1)] == ["Knees out", "2", "Rest"]
-    assert [speech.text for speech in backlog.fresh(5)] == ["Rest"]
-    backlog.add(Speech("Too far", "safety"), 5)
-    backlog.add(Speech("Paused", interrupts=True), 5)
-    assert [speech.text for speech in backlog.fresh(5)] == ["Too far", "Paused"]
+        waiting.add(speech, 0)
+    assert [speech.text for speech in waiting.fresh(1)] == ["Knees out", "2", "Rest"]
+    assert [speech.text for speech in waiting.fresh(5)] == ["Rest"]
+    waiting.add(Speech("Too far", "safety"), 5)
+    waiting.add(Speech("Paused", interrupts=True), 5)
+    assert [speech.text for speech in waiting.fresh(5)] == ["Too far", "Paused"]
 
 
 def test_markup_stays_text(voice, ear):
@@ -130,12 +130,14 @@ def test_markup_stays_text(voice, ear):
 @posix
 @pytest.mark.parametrize("fault", ["SIGKILL", "SIGSTOP"])
 def test_a_killed_or_hung_engine_is_replaced(voice, ear, monkeypatch, fault):
-    monkeypatch.setattr(rendering, "RENDER_TIMEOUT_S", 1.5)
     heard(voice, ear, "Before")
     first = speech_process()
     os.kill(first.pid, getattr(signal, fault))
-    assert heard(voice, ear, "After") > 0.1
-    assert not first.is_alive()
+    with monkeypatch.context() as impatient:
+        impatient.setattr(rendering, "RENDER_TIMEOUT_S", 0.5)
+        voice.say(Speech("After", interrupts=True))
+        eventually(lambda: not first.is_alive())
+    assert eventually(lambda: ear.heard_s[1:])[0] > 0.1
     assert voice.take_notice() is None
 
 

@@ -4,6 +4,7 @@ The room has the camera's axes, in metres: x to the right, y down from the floor
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import cos, radians
 
 import numpy as np
@@ -24,7 +25,7 @@ _CLEARANCE_M[INDEX["left_pinky"] : INDEX["right_thumb"] + 1] = -1
 _MOST_DORSIFLEXION_DEG = 40
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Stance:
     """The body at one moment."""
 
@@ -36,6 +37,10 @@ class Stance:
 
     def points(self) -> Array:
         """The 33 landmarks in the room."""
+        return self._points.copy()
+
+    @cached_property
+    def _points(self) -> Array:
         world = skeleton(self.angles, self.yaw_deg)
         if self.angles["trunk_lean"] < -90:  # in a bridge, the head stays flat on the floor
             lying = skeleton(self.angles | {"trunk_lean": -90}, self.yaw_deg)

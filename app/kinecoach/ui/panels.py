@@ -20,7 +20,7 @@ _ICONS = {
     "done": "done",
     "summary": "done",
 }
-_RECAP_ROWS = 5  # a shorter list keeps this spacing
+_RECAP_ROWS = 5  # a shorter list keeps this spacing, and has a star under it
 
 
 def reveal(*parts: tuple[QWidget, bool]) -> None:
@@ -67,7 +67,8 @@ class Recap(Card):
             what.show_text(name)
             how_much.show_text(amount, "accent")
             self.body.addLayout(stretched(row(Icon("done", None, "on_accent", "accent"), what, how_much), 1, 7, 3), 1)
-        self.body.addStretch(max(_RECAP_ROWS - len(view.recap), 0))
+        if (spare := _RECAP_ROWS - len(view.recap)) > 1:
+            self.body.addWidget(Icon("star", None, "accent", "surface"), spare)
 
 
 class Dial(Ring):

@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 import threading
-import time
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -84,20 +84,34 @@ def _serve(pipe: Connection) -> None:
     usual = engine.getProperty("voice")
     finished = threading.Event()
     engine.connect("finished-utterance", lambda **_details: finished.set())
+    settle = _settler(engine.driver_name)
     pipe.recv()
     pipe.send(voices)
+    applied = None
     while True:
         text, settings, path = pipe.recv()
+        settle()
+        if settings != applied:
+            installed = any(voice.id == settings.voice_id for voice in voices)
+            engine.proxy.setBusy(False)  # so that they are set now, and not as the run begins
+            engine.setProperty("voice", settings.voice_id if installed else usual)
+            engine.setProperty("rate", settings.words_per_minute)
+            settle()
+            applied = settings
         finished.clear()
         # A run leaves the engine idle, and the next would then stop its loop before starting it (pyttsx3 issue 419).
         engine.proxy.setBusy(True)
-        installed = any(voice.id == settings.voice_id for voice in voices)
-        engine.setProperty("voice", settings.voice_id if installed else usual)
-        engine.setProperty("rate", settings.words_per_minute)
         engine.save_to_file(text, path)
         engine.runAndWait()
-        if engine.driver_name == "espeak":  # it writes the file later, from its own thread, and then tidies up
-            if not finished.wait(RENDER_TIMEOUT_S):
-                return
-            time.sleep(0.002)
+        if engine.driver_name == "espeak" and not finished.wait(RENDER_TIMEOUT_S):  # it writes the file later
+            return
         pipe.send(())
+
+
+def _settler(driver_name: str) -> Callable[[], object]:
+    """eSpeak works on a thread of its own, and a run cancels whatever that has not yet done, such as a new rate."""
+    if driver_name != "espeak":
+        return lambda: None
+    from pyttsx3.drivers import _espeak
+
+    return lambda: _espeak.Synchronize()

@@ -77,8 +77,7 @@ class CameraPreview(QWidget):
 
     def _show_trouble(self, text: str) -> None:
         self.view.show_trouble(text)
-        if text:
-            self.verdict.show_text("")
+        self.verdict.setVisible(not text)
 
     def _stop(self) -> None:
         if self._capture:

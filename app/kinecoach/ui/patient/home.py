@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout, QProgressBar
 
 from kinecoach.exercise.programme import Programme
@@ -49,13 +49,9 @@ class HomePage(Page):
         fill(self.body, stretched(row(tasks, aside, gap=1.4), 5, 3))
         if self.start:
             self.setFocusProxy(self.start)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """A clicker's forward button starts, from where they will exercise."""
-        if self.start and event.key() == Qt.Key.Key_PageDown and not event.isAutoRepeat():
-            self.start.click()
-        else:
-            super().keyPressEvent(event)
+            # A clicker's forward button starts, from where they will exercise. As a key, it would only scroll.
+            forward = QShortcut(QKeySequence(Qt.Key.Key_PageDown), self.start, self.start.click)
+            forward.setAutoRepeat(False)
 
     def _hero(self, due: Today) -> Card:
         side = self._side
@@ -102,7 +98,6 @@ class HomePage(Page):
 
     def _show_examples(self) -> None:
         clear(self.body)
-        self.start = None
         back = Button(_("Back"), self._side.refresh)
         fill(self.body, self._examples(), row(back, None))
         back.setFocus()
