@@ -49,6 +49,6 @@ def main() -> None:
         arguments.insert(0, "--open")  # how the system hands over a double-clicked file
     try:
         app(arguments, prog_name="kinecoach")
-    except InputError as error:
+    except (InputError, OSError) as error:  # such as a full disk under redirected results
         complain(str(error))
         sys.exit(1)

@@ -96,7 +96,8 @@ def _storage(scratch: Path) -> str:
 
 def _window(scratch: Path) -> str:
     if not has_display():
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        # That platform warns of each thing that it has no screen for.
+        os.environ.update(QT_QPA_PLATFORM="offscreen", QT_LOGGING_RULES="*.warning=false")
     from contextlib import closing
 
     from kinecoach.ui.app import application
