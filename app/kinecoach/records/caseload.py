@@ -29,10 +29,10 @@ class Case:
 
 
 def caseload(store: Store) -> list[Case]:
-    """Those with the gravest alerts first, and otherwise by name."""
+    """Those with the gravest alerts first, of those the newest, and otherwise by name."""
     with store.records.reading():
         cases = [case_of(store, person, _SESSIONS_LISTED) for person in store.people()]
-    return sorted(cases, key=lambda case: -case.alerts[0].gravity if case.alerts else 0)
+    return sorted(cases, key=lambda case: [_rank(alert) for alert in case.alerts[:1]], reverse=True)
 
 
 def case_of(store: Store, person: Person, most_sessions: int | None = None) -> Case:
@@ -51,7 +51,7 @@ def case_of(store: Store, person: Person, most_sessions: int | None = None) -> C
     lapses += _silence(person, current, today)
     alerts = [alert for each in store.unreviewed_sessions(person.id, most_sessions) for alert in session_alerts(each)]
     alerts += [alert for alert in lapses if alert.day > (person.reviewed or date.min)]
-    alerts.sort(key=lambda alert: (alert.gravity, alert.day), reverse=True)
+    alerts.sort(key=_rank, reverse=True)
     return Case(
         person=person,
         programme_name=current.plan.name if current else "",
@@ -59,6 +59,10 @@ def case_of(store: Store, person: Person, most_sessions: int | None = None) -> C
         adherence=adherence,
         alerts=tuple(alert for alert in alerts if alert.urgent),
     )
+
+
+def _rank(alert: Alert) -> tuple[int, date]:
+    return alert.gravity, alert.day
 
 
 def _silence(person: Person, current: Edition | None, today: date) -> list[Alert]:

@@ -85,6 +85,15 @@ def test_the_patient_whose_file_came_in_is_the_one_that_opens(therapist, answers
         therapist.press("Back")
 
 
+def test_damage_met_on_the_way_is_repaired_and_the_list_is_whole(reviewing):
+    reviewing.store.records.close(back_up=True)
+    with reviewing.store.records.writing() as connection:
+        connection.execute("UPDATE people SET document = x'00'")
+    reviewing.press("Back")
+    assert [case.person.name for case in reviewing.screen.table.items] == ["Demo patient"]
+    reviewing.wait_until(lambda: "restored from the backup" in reviewing.banner)
+
+
 def test_files_dropped_together_are_imported_together(therapist, sent):
     for number in range(5):
         therapist.window.open_file(sent(f"Demo patient {number}"))

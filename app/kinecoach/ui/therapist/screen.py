@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QStackedWidget, QTabWidget, QWidget
 
+from kinecoach.errors import InputError
 from kinecoach.ui import dialogs
 from kinecoach.ui.theme import theme
 from kinecoach.ui.therapist.draft import Draft
@@ -52,7 +53,11 @@ class Screen(Page):
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.setFocus()  # or Qt would hand it to some button, which would then wear the focus ring
-            self.refresh()
+            try:
+                self.refresh()
+            except InputError:  # damage that one reading finds, the next one repairs
+                with dialogs.telling_errors(self):
+                    self.refresh()
 
 
 class DraftScreen(Screen):
