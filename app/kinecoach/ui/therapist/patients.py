@@ -62,7 +62,6 @@ class Patients(Screen):
         self.search.textChanged.connect(lambda: self._filter())
         self.search.returnPressed.connect(self._open_chosen)
         self.table.entered_row.connect(self._open_chosen)
-        QTimer.singleShot(_READING_MS, self, patient_page)
 
     def refresh(self) -> None:
         self._cases = caseload(self._services.store)
@@ -72,6 +71,7 @@ class Patients(Screen):
         self._welcome.setVisible(not self._cases)
         self._listing.setVisible(bool(self._cases))
         self._filter()
+        QTimer.singleShot(_READING_MS, self, patient_page)
 
     def open_patient(self, person_id: str) -> None:
         self.opened.emit(patient_page()(self._services, person_id))
