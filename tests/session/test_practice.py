@@ -80,3 +80,9 @@ def test_tries_too_small_to_count_are_still_thanked(visit):
     squat = built_in("squat")
     tried = play(visit(practice_session(squat, at_once=True)), Performance(squat, [Wait(1), *[Rep(range=0.3)] * 2]))
     assert tried.wait(1).send("stop").view.lines[0] == "I saw you try 2 times, and that helps."
+
+
+def test_just_start_moving_says_once_when_it_recognises_nothing(visit):
+    still = visit(free_movement_session(), DrawnPatient({"squat": [Wait(999)]})).send("no").wait(55)
+    assert still.said.count("I have not recognised an exercise.") == 1
+    assert "choose it from the list" in still.view.caption

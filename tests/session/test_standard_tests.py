@@ -77,6 +77,13 @@ def test_the_stance_is_the_best_of_three_on_each_leg_and_stops_at_45_seconds(tak
     assert said_while_running(visit) == {"Go"}
 
 
+def test_giving_up_on_the_stance_keeps_the_tries_made(take):
+    visit = take("single-leg-stance", Rep(hold_s=2, tempo=3)).until("rest").send("stop")
+    (left,) = outcomes(visit)
+    assert left.trials == pytest.approx((2.4,), abs=0.3)
+    assert visit.view.lines[0].startswith("Your best on the left leg")
+
+
 def test_a_try_that_was_not_seen_or_was_paused_is_not_scored(take):
     visit = take("chair-stand", (STAND, Leave(away_s=0))).until("test").until("question").send("again")
     visit.until("test").wait(5).send("pause", "resume", "leave")

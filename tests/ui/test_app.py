@@ -1,10 +1,11 @@
 """Starting, a second copy, storage trouble and unexpected errors."""
 
+import sys
 import threading
 
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from kinecoach.errors import InputError
 from kinecoach.exercise.library import built_in
@@ -48,6 +49,19 @@ def test_a_video_and_an_exercise_go_straight_to_coaching(run, corpus):
 def test_a_missing_video_is_refused_before_any_window(qapp):
     with pytest.raises(InputError, match=r"nowhere\.mp4"):
         app.run(source="nowhere.mp4")
+
+
+def test_a_failure_to_start_is_shown_when_there_is_no_terminal(qapp, monkeypatch):
+    def refuse(*_arguments):
+        raise InputError("The data folder cannot be used.")
+
+    shown = []
+    monkeypatch.setattr(app, "Services", refuse)
+    monkeypatch.setattr(sys, "stderr", None)
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: shown.append(box.text()))
+    with pytest.raises(InputError):
+        app.run()
+    assert shown == ["The data folder cannot be used."]
 
 
 def test_the_demo_leaves_the_records_alone_unless_saved(run, home):

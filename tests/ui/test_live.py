@@ -1,4 +1,5 @@
 import time
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -112,6 +113,19 @@ def test_sleep_pauses_a_set(live, reach, monkeypatch):
     wall = time.time
     monkeypatch.setattr(clock.time, "time", lambda: wall() + 120)
     reach(live, "paused")
+
+
+def test_midnight_leaves_a_session_running_and_on_the_day_it_began(live, patient_window):
+    side, store = patient_window.patient, patient_window.services.store
+    began = store.now()
+    store.now = lambda: began + timedelta(days=1)
+    side.follow_the_date()
+    assert side.is_live
+    live.command("stop")
+    live.command("3")
+    live.stop()
+    (session,) = store.sessions(side.person.id)
+    assert (session.day, session.pain_after) == (began.date(), 3)
 
 
 def test_a_clock_nudged_forward_times_no_hold(monkeypatch):

@@ -18,6 +18,7 @@ from kinecoach.session.watching import AWAY_AFTER_S, Watch
 from kinecoach.wording import _
 
 _LOOK_BACK_S = 12.0
+_PUZZLED_S = 25.0
 _STALLED_S = 3.0  # an exercise that is still counting is never taken for another
 
 
@@ -35,6 +36,9 @@ def move_freely(room: Room, limits: Sequence[Limit]) -> Scene[None]:
             stage: Stage = "away" if room.unseen_s > AWAY_AFTER_S else "watching"
             view = watch.view(worked_s) if watch else View(stage, _("Just start moving"), caption=invitation)
             yield sight.on(replace(view, choices=choices))
+            if watch is None and worked_s < _PUZZLED_S <= worked_s + room.elapsed_s:
+                invitation = _("I have not recognised an exercise. You can finish, and choose it from the list.")
+                room.narrator.say(invitation, kind="setup")
             worked_s += room.elapsed_s
             if room.resumed:
                 watch = watch and _watch(room, watch.plan)

@@ -47,7 +47,6 @@ def programme_session(
         and programme.prescriptions[item].test not in past.tests
     }
     room.progress = progress_each * (sum(map(len, sets.values())) - sum(map(len, left.values())))
-    said_of_tests: list[str] = []
     sex = programme.patient.sex if programme.patient else None
 
     def work() -> Scene[None]:
@@ -62,8 +61,7 @@ def programme_session(
             room.place = _("Exercise {number} of {total}").format(number=items.index(item) + 1, total=len(items))
             try:
                 if test := prescription.test:
-                    for outcome in (yield from run_test(room, test, plans[0].exercise, item)):
-                        said_of_tests.extend(describe(outcome, earlier, age, sex))
+                    yield from run_test(room, test, plans[0].exercise, item)
                 else:
                     yield from do_exercise(room, plans, prescription, progress_each)
             except Skipped as skip:
@@ -71,7 +69,10 @@ def programme_session(
                 room.narrator.cut_in(_("We will leave that one for today."))
             room.progress = progress
 
-    script = _framed(room, work(), lambda: [*summarise(room.ledger, last_time), *said_of_tests], prescribed=True)
+    def summary() -> list[str]:
+        return [*summarise(room.ledger, last_time), *_said_of_tests(room, earlier, age, sex)]
+
+    script = _framed(room, work(), summary, prescribed=True)
     return Session(room, script, lambda: _phrases(plan for plans in left.values() for plan in plans))
 
 
@@ -122,15 +123,13 @@ def standard_test_session(
     pain_limit: int = USUAL_PAIN_LIMIT,
 ) -> Session:
     room = Room(pain_limit)
-    lines: list[str] = []
 
     def work() -> Scene[None]:
         yield from ask_warning_signs(room)
         room.narrator.cut_in(_how_to_pause())
-        for outcome in (yield from run_test(room, test, built_in(TEST_EXERCISES[test]))):
-            lines.extend(describe(outcome, earlier, age, sex))
+        yield from run_test(room, test, built_in(TEST_EXERCISES[test]))
 
-    return Session(room, _framed(room, work(), lambda: lines), list)
+    return Session(room, _framed(room, work(), lambda: _said_of_tests(room, earlier, age, sex)), list)
 
 
 def _framed(room: Room, work: Scene[None], summary: Callable[[], list[str]], prescribed: bool = False) -> Scene[None]:
@@ -159,6 +158,10 @@ def _framed(room: Room, work: Scene[None], summary: Callable[[], list[str]], pre
     elif lines := summary():
         title = _("Well done") if ending == "completed" else _("Well done for what you managed")
         yield from tell(room, View("summary", title, lines=tuple(lines), recap=recap(room.ledger)), _("Finish"))
+
+
+def _said_of_tests(room: Room, earlier: Sequence[TestOutcome], age: int | None, sex: Sex | None) -> list[str]:
+    return [line for outcome in room.ledger.tests for line in describe(outcome, earlier, age, sex)]
 
 
 def _sets_of(programme: Programme, item: int) -> list[SetPlan]:

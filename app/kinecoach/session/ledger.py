@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kinecoach.engine.events import Repetition
 from kinecoach.session.plan import SetPlan
-from kinecoach.session.results import Attempt, Counting, LimitNote, Result, SetKey, Tally
+from kinecoach.session.results import Attempt, Counting, LimitNote, Result, SetKey, Tally, TestOutcome
 
 
 class Ledger:
@@ -15,6 +15,7 @@ class Ledger:
         self.corrections: Counter[tuple[str, str]] = Counter()  # by the exercise's name and the cue
         self.latest: SetPlan | None = None  # the set that a corrected count belongs to
         self.plans: dict[SetKey, SetPlan] = {}  # of the sets that are prescribed, or have been begun
+        self.tests: list[TestOutcome] = []
         self.blank = True
         self._unseen: set[LimitNote] = set()
         self._new: list[Result] = []
@@ -25,6 +26,8 @@ class Ledger:
     def add(self, result: Result) -> None:
         self.blank = False
         self._new.append(result)
+        if isinstance(result, TestOutcome):
+            self.tests.append(result)
 
     def take(self) -> tuple[Result, ...]:
         new, self._new = tuple(self._new), []

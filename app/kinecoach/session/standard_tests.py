@@ -19,7 +19,7 @@ from kinecoach.session.readiness import count_down, get_ready
 from kinecoach.session.results import Counting, SetKey, TestOutcome
 from kinecoach.session.room import Ended, Room, Scene, Skipped
 from kinecoach.session.view import View
-from kinecoach.wording import _
+from kinecoach.wording import _, ngettext
 
 _LEGS: tuple[WorkingSide, ...] = ("left", "right")
 _TRIALS = 3
@@ -36,7 +36,7 @@ class _Trial:
     counting: Counting = "camera"
 
 
-def run_test(room: Room, test: StandardTest, exercise: Exercise, item: int = 0) -> Scene[list[TestOutcome]]:
+def run_test(room: Room, test: StandardTest, exercise: Exercise, item: int = 0) -> Scene[None]:
     stance = test == "single-leg-stance"
     # A knee is measured well only from the side, and two feet are told apart only from the front.
     exercise = room.exercise = exercise.model_copy(
@@ -49,18 +49,14 @@ def run_test(room: Room, test: StandardTest, exercise: Exercise, item: int = 0) 
     first = plan_for("left" if stance else "both")
     room.set = first.key
     yield from demonstrate(room, first, exercise.name, _instructions(test), [facing(first)])
-    if not stance:
-        trial = yield from _valid_trial(room, test, first)
-        used_arms = yield from _ask_about_arms(room, trial.used_arms)
-        value = (0.0 if test == "chair-stand" else None) if used_arms else trial.value
-        outcome = TestOutcome(test, "both", value, (), used_arms, trial.counting)
-        room.ledger.add(outcome)
-        return [outcome]
-    outcomes = []
-    for leg in _LEGS:
-        outcomes.append((yield from _best_of_three(room, plan_for(leg), leg)))
-        room.ledger.add(outcomes[-1])
-    return outcomes
+    if stance:
+        for leg in _LEGS:
+            yield from _best_of_three(room, plan_for(leg), leg)
+        return
+    trial = yield from _valid_trial(room, test, first)
+    used_arms = yield from _ask_about_arms(room, trial.used_arms)
+    value = (0.0 if test == "chair-stand" else None) if used_arms else trial.value
+    room.ledger.add(TestOutcome(test, "both", value, (), used_arms, trial.counting))
 
 
 def describe(
@@ -73,7 +69,7 @@ def describe(
     if value is None:
         return [_("The test was not finished today. That is still useful for your therapist.")]
     if test == "chair-stand":
-        lines = [_("Stands in 30 seconds: {value:g}.").format(value=value)]
+        lines = [ngettext("You stood up {n} time.", "You stood up {n} times.", round(value)).format(n=round(value))]
     elif test == "five-times-sit-to-stand":
         lines = [_("Five stands took you {value:.1f} seconds.").format(value=value)]
     elif outcome.side == "left":
@@ -108,22 +104,29 @@ def _instructions(test: StandardTest) -> list[str]:
     return [safety, *rules[test], _("I will be silent until it is over.")]
 
 
-def _best_of_three(room: Room, plan: SetPlan, leg: WorkingSide) -> Scene[TestOutcome]:
+def _best_of_three(room: Room, plan: SetPlan, leg: WorkingSide) -> Scene[None]:
+    """Someone who gives up early keeps the tries that they made."""
     times_s: list[float] = []
     counting: Counting = "camera"
-    while len(times_s) < _TRIALS and LONGEST_STANCE_S not in times_s:
-        which = _("Try {n}, on your left leg.") if leg == "left" else _("Try {n}, on your right leg.")
-        room.narrator.say(which.format(n=len(times_s) + 1))
-        left_s = _BETWEEN_TRIALS_S if times_s or leg == "right" else 0
-        while left_s > 0:
-            yield View(
-                "rest", _("Rest"), which.format(n=len(times_s) + 1), figure=str(ceil(left_s)), figure_note=_("seconds")
-            )
-            left_s -= room.elapsed_s
-        trial = yield from _valid_trial(room, "single-leg-stance", plan)
-        times_s.append(trial.value or 0.0)
-        counting = counting if trial.counting == "camera" else trial.counting
-    return TestOutcome("single-leg-stance", leg, max(times_s), tuple(times_s), counting=counting)
+    try:
+        while len(times_s) < _TRIALS and LONGEST_STANCE_S not in times_s:
+            yield from _rest_before(room, leg, len(times_s) + 1)
+            trial = yield from _valid_trial(room, "single-leg-stance", plan)
+            times_s.append(trial.value or 0.0)
+            counting = counting if trial.counting == "camera" else trial.counting
+    finally:
+        if times_s:
+            room.ledger.add(TestOutcome("single-leg-stance", leg, max(times_s), tuple(times_s), counting=counting))
+
+
+def _rest_before(room: Room, leg: WorkingSide, number: int) -> Scene[None]:
+    which = (_("Try {n}, on your left leg.") if leg == "left" else _("Try {n}, on your right leg.")).format(n=number)
+    room.narrator.say(which)
+    left_s = _BETWEEN_TRIALS_S if number > 1 or leg == "right" else 0
+    while left_s > 0:
+        share = 1 - left_s / _BETWEEN_TRIALS_S
+        yield View("rest", _("Rest"), which, figure=str(ceil(left_s)), figure_note=_("seconds"), figure_share=share)
+        left_s -= room.elapsed_s
 
 
 def _valid_trial(room: Room, test: StandardTest, plan: SetPlan) -> Scene[_Trial]:

@@ -2,7 +2,8 @@
 
 import signal
 import sys
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 from kinecoach.errors import InputError
 from kinecoach.exercise.format import Exercise
 from kinecoach.records.folder import data_folder
+from kinecoach.ui import dialogs
 from kinecoach.ui.garbage import collected_on_this_thread
 from kinecoach.ui.instance import Instance
 from kinecoach.ui.mishaps import Mishaps
@@ -59,6 +61,8 @@ def run(
             pass
     app = application()
     with ExitStack() as stack:
+        if not (source or exercise or demo):
+            stack.enter_context(_failure_shown())
         # The demo leaves a patient's records alone, and so may run beside their window.
         folder = Path(stack.enter_context(TemporaryDirectory())) if demo and not save else data_folder()
         instance = Instance(folder)
@@ -84,6 +88,17 @@ def run(
                 signal.signal, stop, signal.signal(stop, lambda *_details: QTimer.singleShot(0, window.close))
             )
         return app.exec()
+
+
+@contextmanager
+def _failure_shown() -> Iterator[None]:
+    """Started from a menu there is no terminal, and the app would simply fail to appear."""
+    try:
+        yield
+    except InputError as error:
+        if not (sys.stderr and sys.stderr.isatty()):
+            dialogs.announce(str(error))
+        raise
 
 
 def _begin(window: MainWindow, exercise: Exercise | None, file: Path | None, demo: bool, save: bool) -> None:

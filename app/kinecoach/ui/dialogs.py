@@ -5,13 +5,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_documents_path
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from kinecoach.errors import InputError
 from kinecoach.records.naming import file_name
 from kinecoach.ui.widgets import Button, Kind, tell
 from kinecoach.wording import _
+
+_ANNOUNCED_MS = 20_000
 
 
 class _Folder:
@@ -31,10 +33,7 @@ _folder = _Folder()
 
 def ask(parent: QWidget, question: str, *answers: tuple[str, Kind]) -> int | None:
     """Which answer was chosen, or None for Cancel, which is also what Enter and Escape mean."""
-    box = QMessageBox(parent)
-    box.setWindowTitle("Kinecoach")
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(question)
+    box = _box(parent, question)
     buttons = [Button(text, kind=kind) for text, kind in answers]
     for button in buttons:
         box.addButton(button, QMessageBox.ButtonRole.AcceptRole)
@@ -44,6 +43,21 @@ def ask(parent: QWidget, question: str, *answers: tuple[str, Kind]) -> int | Non
     box.exec()
     box.deleteLater()
     return next((index for index, button in enumerate(buttons) if button is box.clickedButton()), None)
+
+
+def announce(text: str) -> None:
+    """For when there is no window to hold a banner. It gives up in the end, so that no script waits for ever."""
+    box = _box(None, text)
+    QTimer.singleShot(_ANNOUNCED_MS, box, box.reject)
+    box.exec()
+
+
+def _box(parent: QWidget | None, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle("Kinecoach")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
