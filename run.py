@@ -30,7 +30,7 @@ def main(arguments: list[str]) -> int:
     display = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
     try:
         if sys.platform == "linux":
-            install_system_packages(testing, window=display and not arguments)
+            install_system_packages(testing, window=testing or (display and not arguments))
         install_kinecoach("test" if testing else "")
     except subprocess.CalledProcessError as error:
         sys.exit(f"Setting up stopped, for the reason above, at: {' '.join(map(str, error.cmd))}")
