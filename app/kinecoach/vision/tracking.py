@@ -45,8 +45,9 @@ def track_poses(path: Path, pose_model: Path | None = None, progress: Progress |
         jobs = (tracker.submit(estimator.estimate, frame.picture, frame.time_s) for frame in video)
         ahead, done = deque(islice(jobs, _FRAMES_AHEAD)), 0
         while ahead:
-            ahead.extend(islice(jobs, 1))
             pose, done = ahead.popleft().result(), done + 1
+            # Decode first: the caller's Python then runs while the tracker is inside its network, and needs no GIL.
+            ahead.extend(islice(jobs, 1))
             anybody = anybody or pose.present
             if progress:
                 progress(done, max(done, video.frame_count))
