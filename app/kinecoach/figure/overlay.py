@@ -10,7 +10,7 @@ from kinecoach.body.measures import MEASURES
 from kinecoach.body.pose import Array, Pose
 from kinecoach.engine.events import Deviation
 from kinecoach.figure.lens import HIPS, SHOULDERS
-from kinecoach.figure.paint import Colour, colour, dot, fill, ring, stroke
+from kinecoach.figure.paint import Colour, colour, fill, ring, stroke, strokes
 from kinecoach.vision.frame import Picture, size_of
 
 GOOD, NEAR, OFF, UNSEEN = colour("#7fe3ff"), colour("#ffd23f"), colour("#ff4d2e"), colour("#9e9e9e")
@@ -22,6 +22,7 @@ _THICKNESSES = (1.0, 1.5, 2.3, 3.0)
 _MOST_ARROWS = 2  # more cannot be read from across a room
 # Pointing along x, in line widths from the joint.
 _ARROW = np.array([(2.5, 0.9), (7, 0.9), (7, 2.6), (11, 0), (7, -2.6), (7, -0.9), (2.5, -0.9), (2.5, 0.9)])
+_JOINTS = np.array(sorted({INDEX[name] for bone in BONES for name in bone}))
 _EARS = [INDEX["left_ear"], INDEX["right_ear"]]
 
 
@@ -51,22 +52,24 @@ def _draw_bones(picture: Picture, points: Array, pose: Pose, deviations: Sequenc
     for deviation in deviations:
         for bone in map(frozenset, MEASURES[deviation.measure].bones):
             severities[bone] = max(severities.get(bone, 0.0), deviation.severity)
-    seen, lines = pose.seen, []
-    for bone, severity in sorted(severities.items(), key=lambda entry: entry[1]):
-        ends = sorted(INDEX[name] for name in bone)
-        if seen[ends].all():
-            lines.append((points[ends], _colour(severity), width_px * np.interp(severity, _SEVERITIES, _THICKNESSES)))
-        elif np.isfinite(points[ends]).all():
-            for dash in np.linspace(points[ends[0]], points[ends[1]], 8).reshape(4, 2, 2):
-                stroke(picture, dash, UNSEEN, width_px * 0.6)
-    for line, _paint, thickness in lines:
-        stroke(picture, line, _CASING, thickness + width_px * 0.6)
-    for line, paint, thickness in lines:
-        stroke(picture, line, paint, thickness)
-    for joint in {INDEX[name] for bone in BONES for name in bone}:
-        if seen[joint]:
-            dot(picture, points[joint], width_px * 1.15, _CASING)
-            dot(picture, points[joint], width_px * 0.8, _WHITE)
+    # It is drawn for every frame, so all that looks alike is drawn in one call.
+    ends = np.array([sorted(INDEX[name] for name in bone) for bone in severities])
+    lines, seen = points[ends], pose.seen[ends].all(axis=1)
+    unseen = lines[~seen & np.isfinite(lines).all(axis=(1, 2))]
+    dashes = np.linspace(unseen[:, 0], unseen[:, 1], 8, axis=1).reshape(-1, 2, 2)
+    strokes(picture, dashes, UNSEEN, width_px * 0.6)
+    levels = np.array(list(severities.values())).clip(_SEVERITIES[0])
+    alike = [
+        (lines[seen & (levels == level)], _colour(level), width_px * np.interp(level, _SEVERITIES, _THICKNESSES))
+        for level in sorted(set(levels[seen].tolist()))
+    ]
+    for bones, _paint, thickness in alike:
+        strokes(picture, bones, _CASING, thickness + width_px * 0.6)
+    for bones, paint, thickness in alike:
+        strokes(picture, bones, paint, thickness)
+    joints = points[_JOINTS[pose.seen[_JOINTS]], None].repeat(2, axis=1)
+    strokes(picture, joints, _CASING, width_px * 2.3)
+    strokes(picture, joints, _WHITE, width_px * 1.6)
 
 
 def _draw_head(picture: Picture, points: Array, width_px: float) -> None:

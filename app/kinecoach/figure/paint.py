@@ -30,20 +30,17 @@ def fill_convex(picture: Picture, outlines_px: Array, paint: Colour) -> None:
 
 
 def stroke(picture: Picture, path_px: Array, paint: Colour, width_px: float) -> None:
-    cv2.polylines(picture, [_fixed(path_px)], False, paint, max(1, round(width_px)), cv2.LINE_AA, _FRACTION_BITS)
+    strokes(picture, path_px[None], paint, width_px)
 
 
-def dot(picture: Picture, centre_px: Array, radius_px: float, paint: Colour) -> None:
-    _circle(picture, centre_px, radius_px, paint, cv2.FILLED)
+def strokes(picture: Picture, paths_px: Array, paint: Colour, width_px: float) -> None:
+    """Their ends are round, so a path that stays in one place is a dot."""
+    cv2.polylines(picture, list(_fixed(paths_px)), False, paint, max(1, round(width_px)), cv2.LINE_AA, _FRACTION_BITS)
 
 
 def ring(picture: Picture, centre_px: Array, radius_px: float, paint: Colour, width_px: float) -> None:
-    _circle(picture, centre_px, radius_px, paint, max(1, round(width_px)))
-
-
-def _circle(picture: Picture, centre_px: Array, radius_px: float, paint: Colour, thickness: int) -> None:
-    x, y, radius = (round(each * (1 << _FRACTION_BITS)) for each in (*centre_px.tolist(), radius_px))
-    cv2.circle(picture, (x, y), radius, paint, thickness, cv2.LINE_AA, _FRACTION_BITS)
+    x, y, radius = _fixed(np.append(centre_px, radius_px)).tolist()
+    cv2.circle(picture, (x, y), radius, paint, max(1, round(width_px)), cv2.LINE_AA, _FRACTION_BITS)
 
 
 def _fixed(pixels: Array) -> np.typing.NDArray[np.int32]:

@@ -11,6 +11,7 @@ from kinecoach.ui.theme import theme
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _SMALLEST_PX = 11
+_ASIDE = 0.04
 _SHRINK = 0.93
 _PARAGRAPH_GAP = 0.3
 
@@ -24,7 +25,7 @@ class BigText(QWidget):
         super().__init__()
         self._largest, self._bold = largest, bold
         self._flags = int(align) | int(Qt.TextFlag.TextWordWrap)
-        self._look: tuple[str, str, str | None] = ("", "text", None)
+        self._look: tuple[str, str, str | None, bool] = ("", "text", None, False)
         self._name = name
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -32,17 +33,18 @@ class BigText(QWidget):
     def text(self) -> str:
         return self._look[0]
 
-    def show_text(self, text: str, colour: str = "text", ground: str | None = None) -> None:
-        if (text, colour, ground) != self._look:
-            self._look = (text, colour, ground)
+    def show_text(self, text: str, colour: str = "text", ground: str | None = None, *, aside: bool = False) -> None:
+        """An aside is small and light, so that it is not taken for something to act on."""
+        if (text, colour, ground, aside) != self._look:
+            self._look = (text, colour, ground, aside)
             self.setAccessibleName(": ".join(part for part in (self._name, text) if part))
             self.update()
 
     def fitted(self) -> tuple[QFont, list[QRect]]:
         """The largest font that fits, and a place for each paragraph."""
-        font, room = QFont(self.font()), self._room()
-        font.setBold(self._bold)
-        size_px = self._largest * self.window().height()
+        font, room, aside = QFont(self.font()), self._room(), self._look[3]
+        font.setBold(self._bold and not aside)
+        size_px = (_ASIDE if aside else self._largest) * self.window().height()
         while True:
             font.setPixelSize(max(round(size_px), _SMALLEST_PX))
             metrics, gap_px = QFontMetrics(font), round(size_px * _PARAGRAPH_GAP)
@@ -57,7 +59,7 @@ class BigText(QWidget):
         ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text, colour, ground = self._look
+        text, colour, ground, _aside = self._look
         with QPainter(self) as painter:
             if ground:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -55,7 +55,7 @@ class LiveScreen(QWidget):
 
         self.title = BigText(_("Exercise"), 0.06, align=LEFT)
         self.detail = BigText(_("Set"), 0.045, bold=False, align=RIGHT)
-        self.caption, self._hint = BigText(_("Coach"), 0.14), BigText(_("How to answer"), 0.04, bold=False)
+        self.caption = BigText(_("Coach"), 0.14)
         self.camera, self.words, self.gauges, self._recap = CameraView(services), Words(), Gauges(), Recap()
         self._place = Label(role="muted", wrap=False)
         self.choices, self._source = Choices(), SourceChoice(services)
@@ -122,7 +122,7 @@ class LiveScreen(QWidget):
         self._seen = Card(self.camera, self._source, margin=0.6)
         self._middle = row(self.words, self._seen, self.gauges, self._recap, gap=0.8)
         self._whole = column(
-            self._journey, self._heading, self._middle, self.caption, self._hint, self.choices, self._hand, gap=0.5
+            self._journey, self._heading, self._middle, self.caption, self.choices, self._hand, gap=0.5
         )
         self._whole.setContentsMargins(theme.px(1.2), theme.px(0.7), theme.px(1.2), theme.px(0.2))
         self.setLayout(self._whole)
@@ -148,7 +148,7 @@ class LiveScreen(QWidget):
 
     def _arrange(self, view: View) -> None:
         """While they move, their own picture leads; then the demonstrator; and in a question, the words."""
-        asking, showing, captioned = not view.under_way, view.stage == "demonstration", bool(_caption(view))
+        asking, showing = not view.under_way, view.stage == "demonstration"
         self.choices.show_view(view)
         reveal(
             (self._journey, bool(view.place)),
@@ -157,13 +157,11 @@ class LiveScreen(QWidget):
             (self._seen, not (showing or view.recap)),
             (self.gauges, bool(view.figure or view.demonstrator)),
             (self._recap, bool(view.recap)),
-            (self.caption, captioned),
-            (self._hint, not captioned),
         )
         if asking:
-            across, down = (9, 4, 3, 6), (0, 0, 46, 7, 7, 4 + 9 * self.choices.rows)
+            across, down = (9, 4, 3, 6), (0, 0, 46, 7, 4 + 9 * self.choices.rows)
         else:
-            across, down = (5, _picture_share(view), 5, 0), (0, 5, 45, 14, 14, 6)
+            across, down = (5, _picture_share(view), 5, 0), (0, 5, 45, 14, 6)
         if (across, down) != self._shares:
             self._shares = (across, down)
             stretched(self._middle, *across)
@@ -174,8 +172,10 @@ class LiveScreen(QWidget):
         self.title.show_text(view.title)
         self.detail.show_text(view.detail, "muted")
         ground = "surface" if view.under_way else None
-        self.caption.show_text(_caption(view), *_CAPTION_COLOURS.get(view.caption_kind, ("text", ground)))
-        self._hint.show_text(_hint(view), "muted", ground)
+        if caption := _caption(view):
+            self.caption.show_text(caption, *_CAPTION_COLOURS.get(view.caption_kind, ("text", ground)))
+        else:
+            self.caption.show_text(_hint(view), "muted", ground, aside=True)
         self._progress.setValue(round(100 * view.progress))
         self._hand.setValue(round(100 * view.hand))
 
