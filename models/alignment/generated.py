@@ -31,7 +31,8 @@ def streams(random: Generator) -> Iterator[Stream]:
     exercise, idle = _pick(exercises, random), random.random() < 0.15
     performance = _performance(exercise, _idling(random) if idle else _exercising(exercise, random), random)
     fps = _pick(_RATES, random)
-    times = np.array(performance.times(fps)[:_MOST_FRAMES])
+    missed = int(random.uniform(0, 5) * fps * (random.random() < 0.3))  # the camera may start in mid-movement
+    times = np.array(performance.times(fps)[missed : missed + _MOST_FRAMES])
     # Hesitation: they fall behind the script and catch up, at times going backwards.
     acted = times + _wander((len(times),), 0.5 * fps, random) * _pick((0, 0, 0.1, 0.25), random)
     readings = measured(_filmed(Recording.of(map(performance.pose, acted)), times, fps, random))

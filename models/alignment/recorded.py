@@ -33,7 +33,11 @@ def labelled_takes(corpus: Path) -> dict[Path, list[Span]]:
 
 def exercise_and_person(file: Path) -> tuple[str, str]:
     name, person = file.stem.split("_")[:2]
-    return _BUILT_IN.get(name, name), person
+    return built_in_id(name), person
+
+
+def built_in_id(name: str) -> str:
+    return _BUILT_IN.get(name, name)
 
 
 def streams(file: Path, spans: list[Span], others: list[Path], random: Generator) -> Iterator[Stream]:

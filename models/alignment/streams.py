@@ -17,9 +17,10 @@ from kinecoach.exercise.reference import Reference
 
 UNKNOWN = -1
 # The most that each stray may be overstated by: a share of the movement made, and degrees.
-_FALSE_SHARES = {"discord": 0.6, "limb": 0.5, "aim": 0.4, "trunk": 0.25, "elsewhere": 0.15}
-_FALSE_SHARES_OF_LEGS = {"aim": 0, "partner": 0.25, "footing": 0.4, "elsewhere": 1.5}
-_FALSE_DEG = {"discord": 6, "limb": 10, "trunk": 8, "posture": 35, "wandering": 20, "coming_back": 15, "doubt": 50}
+_FALSE = {"discord": (0.6, 6), "limb": (0.4, 16), "trunk": (0.25, 8), "posture": (0, 42), "wandering": (0.2, 8)}
+_FALSE |= {"coming_back": (0, 10), "doubt": (0, 50)}
+_FALSE_OF_ARMS = _FALSE | {"aim": (0.2, 22), "elsewhere": (0.15, 8)}
+_FALSE_OF_LEGS = _FALSE | {"partner": (0.35, 5), "footing": (0.35, 10), "elsewhere": (0.6, 70)}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,11 +72,11 @@ def with_false_strays(inputs: Array, random: Generator) -> Array:
     """A pose model's errors follow the movement, and free arms do as they like: neither is another exercise."""
     first = inputs.shape[1] - len(Strays._fields)
     strays = np.arctanh(np.clip(inputs[:, first:], -0.999, 0.999)) * STRAY_DEG
-    shares = _FALSE_SHARES if inputs[0, first - 1] else _FALSE_SHARES | _FALSE_SHARES_OF_LEGS
-    for column, name in enumerate(Strays._fields):
+    by_arms = inputs[0, first - 1]
+    for name, (share, degrees) in (_FALSE_OF_ARMS if by_arms else _FALSE_OF_LEGS).items():
         if random.random() < 0.4:
-            most = shares.get(name, 0) * np.abs(strays[:, 0]) + _FALSE_DEG.get(name, 0)
-            strays[:, column] = np.copysign(np.hypot(strays[:, column], random.random() * most), strays[:, column])
+            column, most = Strays._fields.index(name), share * np.abs(strays[:, 0]) + degrees
+            strays[:, column] = np.hypot(strays[:, column], random.random() * most)
     return np.hstack((inputs[:, :first], np.tanh(strays / STRAY_DEG)), dtype=np.float32)
 
 

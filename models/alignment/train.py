@@ -5,6 +5,7 @@ python models/alignment/train.py ../shared/corpus [--leave-out PERSON_OR_EXERCIS
 
 import argparse
 import pickle
+from collections.abc import Collection
 from pathlib import Path
 
 import generated
@@ -18,9 +19,11 @@ from kinecoach.resources import MODELS
 
 SEED = 7
 _PERFORMANCES = 600
-_MEMORY, _WINDOW, _BATCH, _STEPS = 32, 160, 48, 2400
+_MEMORY, _WINDOW, _BATCH, _STEPS = 32, 160, 48, 3000
 _REAL_SHARE = 0.45
-_FOREIGN_WEIGHT = torch.tensor(0.5)  # to ignore a patient's attempt is worse than to count something else
+_FOREIGN_WEIGHT = torch.tensor(0.7)  # to ignore a patient's attempt is worse than to count something else
+
+Window = tuple[np.ndarray, ...]  # inputs, phases and foreign, as in a Stream
 
 
 class Network(nn.Module):
@@ -35,10 +38,9 @@ class Network(nn.Module):
         return self.answer(outputs), after
 
     def forward(self, signals: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
-        """One step, as exported: the chance of each state of the HMM, and the new memory."""
+        """One step: the chance of each phase, the log odds of something else, and the new memory."""
         scores, after = self.scores(signals[None, None], memory.split(1))
-        other = scores[0, 0, 4:].sigmoid()
-        return torch.cat((scores[0, 0, :4].softmax(-1) * (1 - other), other)), torch.cat(after)
+        return torch.cat((scores[0, 0, :4].softmax(-1), scores[0, 0, 4:])), torch.cat(after)
 
 
 def gather(corpus: Path) -> tuple[list[Stream], list[Stream]]:
@@ -58,7 +60,8 @@ def fit(real: list[Stream], made: list[Stream]) -> Network:
     streams = real + made
     chances = np.concatenate((_REAL_SHARE * _interest(real), (1 - _REAL_SHARE) * _interest(made)))
     for step in range(_STEPS):
-        windows = [_window(streams[index], random) for index in random.choice(len(streams), _BATCH, p=chances)]
+        drawn = [_window(streams[index], random) for index in random.choice(len(streams), _BATCH, p=chances)]
+        windows = [_cut_in(window, before, random) for window, before in zip(drawn, drawn[1:] + drawn[:1], strict=True)]
         inputs, phases, foreign = (torch.from_numpy(np.stack(each, 1)) for each in zip(*windows, strict=True))
         scores, _ = network.scores(inputs + 0.02 * torch.randn_like(inputs))
         known = foreign != UNKNOWN
@@ -84,7 +87,7 @@ def _interest(streams: list[Stream]) -> np.ndarray:
     return weights / weights.sum()
 
 
-def _window(stream: Stream, random: np.random.Generator) -> tuple[np.ndarray, ...]:
+def _window(stream: Stream, random: np.random.Generator) -> Window:
     start = max(random.integers(-_WINDOW // 4, max(len(stream.phases) - _WINDOW // 2, 1)), 0)
     inputs, phases, foreign = (each[start : start + _WINDOW] for each in (stream.inputs, stream.phases, stream.foreign))
     inputs = with_false_strays(inputs, random) if random.random() < 0.6 else inputs
@@ -94,6 +97,31 @@ def _window(stream: Stream, random: np.random.Generator) -> tuple[np.ndarray, ..
     )
 
 
+def _cut_in(window: Window, before: Window, random: np.random.Generator) -> Window:
+    """At times a stream begins with some of another, so that what someone did a moment ago is not held against them."""
+    frames = random.integers(5, 50) * (random.random() < 0.35)
+    start = random.integers(_WINDOW // 4)
+    return tuple(
+        np.concatenate((theirs[start : start + frames], own[: _WINDOW - frames]))
+        for own, theirs in zip(window, before, strict=True)
+    )
+
+
+def train(corpus: Path, out: Path, left_out: Collection[str], cache: Path | None) -> None:
+    torch.set_num_threads(1)
+    if cache and cache.exists():
+        streams = pickle.loads(cache.read_bytes())
+    else:
+        streams = gather(corpus)
+        if cache:
+            cache.write_bytes(pickle.dumps(streams))
+    real, made = ([each for each in kind if each.sources.isdisjoint(left_out)] for kind in streams)
+    print(f"{sum(len(each.phases) for each in real)} real frames, {sum(len(each.phases) for each in made)} generated")
+    example = (torch.zeros(real[0].inputs.shape[1]), torch.zeros(2, 1, _MEMORY))
+    names = {"input_names": ["signals", "memory"], "output_names": ["evidence", "new_memory"]}
+    torch.onnx.export(fit(real, made), example, out, dynamo=False, **names)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
@@ -101,19 +129,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=MODELS / "alignment.onnx")
     parser.add_argument("--cache", type=Path, help="keep the gathered streams here, for the next run")
     args = parser.parse_args()
-    torch.set_num_threads(1)
-    if args.cache and args.cache.exists():
-        streams = pickle.loads(args.cache.read_bytes())
-    else:
-        streams = gather(args.corpus)
-        if args.cache:
-            args.cache.write_bytes(pickle.dumps(streams))
-    real, made = ([each for each in kind if each.sources.isdisjoint(args.leave_out)] for kind in streams)
-    print(f"{sum(len(each.phases) for each in real)} real frames, {sum(len(each.phases) for each in made)} generated")
-    network = fit(real, made)
-    example = (torch.zeros(real[0].inputs.shape[1]), torch.zeros(2, 1, _MEMORY))
-    names = {"input_names": ["signals", "memory"], "output_names": ["chances", "new_memory"]}
-    torch.onnx.export(network, example, args.out, dynamo=False, **names)
+    train(args.corpus, args.out, args.leave_out, args.cache)
 
 
 if __name__ == "__main__":

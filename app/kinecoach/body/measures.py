@@ -45,6 +45,7 @@ class Measure:
 
 _SHOULDERS = ("left_shoulder", "right_shoulder")
 _HIPS = ("left_hip", "right_hip")
+_ANKLES = ("left_ankle", "right_ankle")
 _FLANKS = (("left_shoulder", "left_hip"), ("right_shoulder", "right_hip"))
 
 
@@ -76,7 +77,7 @@ MEASURES = {
         Measure("trunk_side_lean", "trunk_side_lean", "", "trunk", _("trunk side lean"), _HIPS, _SHOULDERS, _FLANKS),
         Measure("trunk_rotation", "trunk_rotation", "", "trunk", _("trunk turn"), _HIPS, _SHOULDERS + _HIPS, _FLANKS),
         Measure("pelvic_tilt", "pelvic_tilt", "", "trunk", _("pelvic tilt"), _HIPS, _HIPS, (_HIPS,)),
-        Measure("hip_shift", "hip_shift", "", "trunk", _("hip shift"), _HIPS, ("left_knee", "right_knee"), (_HIPS,)),
+        Measure("hip_shift", "hip_shift", "", "trunk", _("hip shift"), _HIPS, _ANKLES, (_HIPS,)),
         *_limb("shoulder_elevation", _("shoulder elevation"), "shoulder elbow", "shoulder elbow", "shoulder elbow"),
         *_limb("shoulder_plane", _("arm direction"), "shoulder elbow", "shoulder elbow", "shoulder elbow"),
         *_limb("shoulder_flexion", _("shoulder flexion"), "shoulder elbow", "shoulder elbow", "shoulder elbow"),
@@ -117,13 +118,19 @@ def mirror(angles: Mapping[str, float]) -> Angles:
 def complete(angles: Mapping[str, float]) -> Angles:
     """Every measure: zero where it is not given, and the derived ones worked out."""
     whole = dict.fromkeys(MEASURES, 0.0) | spell_out(angles)
-    whole["hip_shift"] = (whole["right_hip_abduction"] - whole["left_hip_abduction"]) / 2
+    left, right = (leg_out_deg(whole[f"{side}_hip_abduction"], whole[f"{side}_knee_drift"]) for side in LIMB_SIDES)
+    whole["hip_shift"] = (right - left) / 2
     for side in LIMB_SIDES:
         elevation, plane = radians(whole[f"{side}_shoulder_elevation"]), radians(whole[f"{side}_shoulder_plane"])
         down, out = cos(elevation), sin(elevation)
         whole[f"{side}_shoulder_flexion"] = swing_deg(out * sin(plane), down)
         whole[f"{side}_shoulder_abduction"] = swing_deg(out * cos(plane), down)
     return whole
+
+
+def leg_out_deg(hip_abduction_deg: float, knee_drift_deg: float) -> float:
+    """From hip to ankle. The thigh alone would mislead: bent, it swings sideways with any error in the facing."""
+    return hip_abduction_deg + knee_drift_deg / 2
 
 
 def swing_deg(across: float, along: float) -> float:

@@ -2,7 +2,7 @@
 
 from cmath import phase
 from dataclasses import dataclass
-from math import acos, asin, atan2, cos, degrees, exp, hypot, isnan, nan, radians, sin, sqrt
+from math import acos, asin, atan2, cos, degrees, exp, hypot, isnan, log, nan, radians, sin, sqrt
 
 import numpy as np
 
@@ -16,14 +16,14 @@ from kinecoach.body.kinematics import (
     trunk_axes,
 )
 from kinecoach.body.landmarks import INDEX, NAMES
-from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, swing_deg
+from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, leg_out_deg, swing_deg
 from kinecoach.body.pose import Array, Pose
 from kinecoach.body.smoothing import Jitter, Smoother
 
 PICTURE_PLANE_DEG = 6.0
 # An error in depth turns a short bone further than a long one.
-_DEPTH_DEG = np.array([{"arm": 18.0, "leg": 16.0, "trunk": 9.0}[measure.part] for measure in MEASURES.values()])
-_DEPTH_VARIANCE, _GAINED_IN_PLANE = _DEPTH_DEG**2, _DEPTH_DEG**2 - PICTURE_PLANE_DEG**2
+DEPTH_DEG = np.array([{"arm": 18.0, "leg": 16.0, "trunk": 9.0}[measure.part] for measure in MEASURES.values()])
+_DEPTH_VARIANCE, _GAINED_IN_PLANE = DEPTH_DEG**2, DEPTH_DEG**2 - PICTURE_PLANE_DEG**2
 _UNUSABLE_DEG = 60.0
 _USUAL_DISTANCE_M = 3.0
 _GLIMPSED = 0.25  # a landmark this visible is worth following, though not worth judging
@@ -72,8 +72,7 @@ class Reading:
     degrees: Array
     uncertainty_deg: Array
     yaw_deg: float  # as in kinematics.body_axes
-    hips_px: complex = 0j  # where they are in the picture, as x + iy
-    metre_px: float = 1.0  # how long a metre looks at their distance
+    place_m: complex = 0j  # on the floor: across the picture, and (roughly) towards the camera
 
     def __getitem__(self, measure: str) -> float:
         return float(self.degrees[POSITION[measure]])
@@ -113,7 +112,9 @@ class Gauge:
         uncertainty *= 1 + _BEHIND["right" if turned > 0 else "left"] * min(max(abs(turned) - 0.7, 0) / 0.15, 1)
         value[hidden] = uncertainty[hidden] = nan
         uncertainty = np.hypot(uncertainty, self._jitter.push(value, pose.time))
-        return Reading(pose, value, uncertainty, yaw_deg, complex(*hips_px.tolist()), metre_px)
+        # Their size in the picture wavers with their posture, so only half of the approach it shows is believed.
+        place_m = complex((hips_px[0] - pose.size[0] / 2) / metre_px, _USUAL_DISTANCE_M * log(metre_px) / 2)
+        return Reading(pose, value, uncertainty, yaw_deg, place_m)
 
 
 class _Facing:
@@ -129,7 +130,7 @@ class _Facing:
         across_shoulders, across_hips = complex(shoulders[0], -shoulders[2]), complex(hips[0], -hips[2])
         hips_deg = abs(degrees(phase(across_hips * self._hips.conjugate())))
         shoulders_deg = abs(degrees(phase(across_shoulders * self._shoulders.conjugate())))
-        turned_round = hips_deg > 65 or min(hips_deg, shoulders_deg) > 35
+        turned_round = hips_deg > 65 or min(hips_deg, shoulders_deg) > 45
         if turned_round or time - self._time > _FACING_S:
             self._since = time
         memory_s = min(_TURNING_S + (time - self._since) / 2, _FACING_S)
@@ -187,7 +188,8 @@ def _estimate(segments: list[Vector], depth: Vector, turn_deg: float) -> list[fl
         # Above the horizontal, every arm takes its shoulder up with it.
         own["shoulder_hike"] = (degrees(hike), frontal, upright * (1 - 2 * max(upper_arm[1], 0)))
         found[side] = own
-    midline["hip_shift"] = ((found["right"]["hip_abduction"][0] - found["left"]["hip_abduction"][0]) / 2, frontal, 1)
+    left, right = (leg_out_deg(found[side]["hip_abduction"][0], found[side]["knee_drift"][0]) for side in LIMB_SIDES)
+    midline["hip_shift"] = ((right - left) / 2, frontal, frontal)
     return [part for measure in MEASURES.values() for part in found[measure.side][measure.kind]]
 
 

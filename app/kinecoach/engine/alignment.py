@@ -10,7 +10,16 @@ from kinecoach.body.measures import MEASURES
 from kinecoach.body.measuring import Reading
 from kinecoach.body.pose import Array
 from kinecoach.engine.events import State
-from kinecoach.engine.evidence import BACK, OTHER, REST, Learned, Motion, network_inputs, reasoned
+from kinecoach.engine.evidence import (
+    BACK,
+    OTHER,
+    REST,
+    Learned,
+    Motion,
+    network_inputs,
+    reasoned,
+    wandering_allowed_deg,
+)
 from kinecoach.engine.hmm import forward_step
 from kinecoach.engine.signals import Lately, Signals
 from kinecoach.exercise.reference import Reference
@@ -32,6 +41,7 @@ _LOST_AFTER_S = 1.0
 _LEAST_RISE, _LEAST_RISE_DEG = 0.12, 5.0
 _SETTLING_PER_S = 0.015  # a resting pose may creep this fast
 _IN_POSTURE_DEG, _NEAR_START, _STILL_PER_S = 40.0, 0.5, 2.5
+_START_ZONE, _SETTLED_S = 0.15, 0.8
 LONG_STAY_S = 3.0
 _LEAD_IN_S = 15.0
 _LONGEST_S = 900.0
@@ -51,9 +61,11 @@ class Trace:
 @dataclass(frozen=True, slots=True)
 class Attempt:
     start: float
+    peaked_at: float
     set_out_from: float  # this and the rise are shares of the prescribed range
     rise: float
     foreign: float  # from 0 to 1: the belief that it was some other movement
+    suspicion: float  # from 0 to 1: any sign of that, even one too weak to be believed
     misfit: float  # how badly it fitted this side, to choose between the two
     lost: bool  # the person went out of sight before its end
 
@@ -74,26 +86,29 @@ class Aligner:
         self._frames: deque[tuple[float, float, Array, Array]] = deque()
         self._holds = reference.seconds("top") >= LONG_STAY_S
         self._time = self._spent_at = -inf
-        self._posture_off_deg = inf
+        self._posture_off_deg = self._wandering_deg = inf
         self._belief = np.eye(5)[REST]
         self.under_way = self._spent = False
         self._low = self._high = self._trough = self._crest = self._dip = 0.0
-        self._trough_at = self._crest_at = self._foreign_s = self._misfit_s = self._raised_s = 0.0
+        self._trough_at = self._crest_at = self._raised_s = 0.0
+        self._totals = [0.0] * 3  # of an attempt's foreign, suspicion and misfit, weighted by its height
         self.start_offsets_deg = self._attempt_offsets = np.zeros(len(MEASURES))
         self._start: Reading
         self._lately: Lately
-        self._fell_to = self._fell_at = 0.0
+        self._fell_to = self._fell_at = self._moved_at = 0.0
 
     @property
     def attempt(self) -> Attempt | None:
         """The one under way, unless it has been spent."""
         if not self.under_way or self._spent:
             return None
-        foreign, misfit = (total / (self._raised_s or 1) for total in (self._foreign_s, self._misfit_s))
+        foreign, suspicion, misfit = (total / (self._raised_s or 1) for total in self._totals)
         set_out = (self._trough - self.reference.first) / self._range
-        return Attempt(
-            self._began(), set_out, self._rise(), foreign, misfit - _RISE_WORTH_DEG * self._rise(), lost=False
-        )
+        misfit -= _RISE_WORTH_DEG * self._rise()
+        # A step shows what it was only at its end, by leaving them somewhere else.
+        if self._wandering_deg > wandering_allowed_deg(self._rise() * self._range * self.signals.travel_deg):
+            foreign = 1.0
+        return Attempt(self._began(), self._crest_at, set_out, self._rise(), foreign, suspicion, misfit, lost=False)
 
     @property
     def at_start(self) -> bool:
@@ -133,6 +148,8 @@ class Aligner:
             self._lately = Lately(reading, offsets)
             self._rest_at(time, progress, reading, offsets)
         self._follow(time, elapsed, progress)
+        if self._settled_into_the_start():
+            self._belief, self.under_way, self._trough = np.eye(5)[REST], False, progress
         if not self.under_way and progress <= self._trough:
             self._rest_at(time, progress, reading, offsets)
         self._filter(elapsed, reading, offsets)
@@ -165,13 +182,15 @@ class Aligner:
         self._trough = min(progress, 0.4) if self.reference.exercise.kind == "hold" else progress
         self._crest = self._dip = progress
         self._trough_at = self._crest_at = time
-        self._foreign_s = self._misfit_s = self._raised_s = 0.0
+        self._raised_s, self._totals = 0.0, [0.0] * 3
         self._start, self.start_offsets_deg = reading, offsets
 
     def _follow(self, time: float, elapsed: float, progress: float) -> None:
         speed = (progress - self.progress) / elapsed / self._range
         self.speed_per_s += (speed - self.speed_per_s) * (1 - exp(-elapsed / _SPEED_S))
         self._time, self.progress = time, progress
+        if abs(self.speed_per_s) > self._least_rise:
+            self._moved_at = time
         fading = 1 - exp(-elapsed / _EXTREMES_S)
         self._low = min(progress, self._low + (progress - self._low) * fading)
         self._high = max(progress, self._high + (progress - self._high) * fading)
@@ -183,30 +202,42 @@ class Aligner:
         if self._crest_at == time or progress < self._fell_to - 0.04 * self._range:
             self._fell_to, self._fell_at = progress, time
 
+    def _settled_into_the_start(self) -> bool:
+        """Coming to the start pose from behind it looks like a rise, but they then stay there."""
+        if not self.under_way or self._time - self._moved_at < _SETTLED_S:
+            return False
+        trough, crest = ((each - self.reference.first) / self._range for each in (self._trough, self._crest))
+        return trough < -_START_ZONE and self.share < _START_ZONE and crest < 2.5 * _START_ZONE
+
     def _rise(self) -> float:
         return (self._crest - self._trough) / self._range
 
     def _filter(self, elapsed: float, reading: Reading, offsets: Array) -> None:
         signals, rise = self.signals, self._rise()
-        self._lately.push(reading, offsets, elapsed)
+        behind_deg = signals.behind_deg(reading, offsets) if self.progress < 0 else 0.0
+        self._lately.push(reading, offsets, behind_deg, elapsed)
         strays = signals.strays(reading, self.progress, offsets, self._start, self.start_offsets_deg, self._lately)
-        fall = (self._crest - self._dip) / self._range / max(rise, 0.01)
+        # Someone who set out from behind the start pose need not go back behind it.
+        floor = max(self._trough, min(self.reference.first - 0.1 * self._range, (self._trough + self._crest) / 2))
+        fall = (self._crest - self._dip) / max(self._crest - floor, 0.01 * self._range)
         rebound = (self.progress - self._dip) / self._range
         motion = Motion(
             self.share, self.speed_per_s, rise, fall, self._time - self._fell_at, rebound, self._least_rise, self._holds
         )
-        likelihood = reasoned(motion, strays, signals.by_arms)
+        evidence = reasoned(motion, strays, signals.by_arms)
         low, high = ((each - self.reference.first) / self._range for each in (self._low, self._high))
         travel = max(signals.travel_deg * self._range, 1)
         self.inputs = network_inputs(self.share, self.speed_per_s, low, high, elapsed, travel, signals.by_arms, strays)
         if self._learned:
-            likelihood = np.sqrt(likelihood * self._learned.likelihood(self.inputs))
-        self._belief = forward_step(self._belief, _RATES_PER_S, elapsed, likelihood ** min(elapsed / _EVIDENCE_S, 2))
+            evidence = evidence.pooled(self._learned.evidence(self.inputs))
+        likelihood = evidence.likelihood(frames=min(elapsed / _EVIDENCE_S, 2))
+        self._belief = forward_step(self._belief, _RATES_PER_S, elapsed, likelihood)
         height = max(self.progress - self._trough, 0) ** 2 * elapsed
-        self._raised_s += height
-        self._misfit_s += height * signals.misfit_deg(offsets)
-        self._posture_off_deg = strays.posture
-        self._foreign_s += height * float(self._belief[OTHER])
+        if height:
+            now = (float(self._belief[OTHER]), evidence.suspicion, signals.misfit_deg(offsets))
+            self._raised_s += height
+            self._totals = [total + height * each for total, each in zip(self._totals, now, strict=True)]
+        self._posture_off_deg, self._wandering_deg = strays.posture, strays.wandering
 
     def _advance(self, reading: Reading, offsets: Array) -> Attempt | None:
         phase = int(self._belief[:OTHER].argmax())

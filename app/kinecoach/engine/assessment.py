@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from kinecoach.body.pose import Pose
 from kinecoach.engine.coach import Coach
 from kinecoach.engine.events import Cue, Repetition
+from kinecoach.engine.evidence import NETWORK
 from kinecoach.engine.scoring import overall
 from kinecoach.exercise.format import Exercise
 from kinecoach.exercise.goal import Goal
@@ -19,8 +20,10 @@ class Assessment:
     cues: tuple[Cue, ...]
 
 
-def assess(poses: Iterable[Pose], exercise: Exercise, goal: Goal | None = None) -> Assessment:
-    coach = Coach(exercise, goal)
+def assess(
+    poses: Iterable[Pose], exercise: Exercise, goal: Goal | None = None, network: str | None = NETWORK
+) -> Assessment:
+    coach = Coach(exercise, goal, network)
     repetitions: list[Repetition] = []
     cues: list[Cue] = []
     for pose in poses:

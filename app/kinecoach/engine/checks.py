@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from kinecoach.body.measures import MEASURES, POSITION, SIGN, Direction, sided
-from kinecoach.body.measuring import PICTURE_PLANE_DEG, unseen_as_zero
+from kinecoach.body.measuring import DEPTH_DEG, PICTURE_PLANE_DEG, unseen_as_zero
 from kinecoach.body.pose import Array
 from kinecoach.engine import phrases
 from kinecoach.engine.limits import held_back
@@ -83,10 +83,6 @@ def _advice(reference: Reference, written: str, name: str, direction: Direction)
     return phrases.cue(measure, direction, both_drive)
 
 
-def _excusable_deg(doubt: Array) -> Array:
-    return np.minimum(PICTURE_PLANE_DEG + 8 * (doubt - PICTURE_PLANE_DEG), np.maximum(doubt, _DEPTH_BIAS_DEG))
-
-
 class Comparer:
     """Runs every check of a reference. Arrays may have a leading time axis; results have one column per check."""
 
@@ -95,6 +91,7 @@ class Comparer:
         self.checks = checks_of(reference)
         self._positions = np.array([POSITION[check.measure] for check in self.checks], dtype=int)
         self._own_build = _OWN_BUILD[self._positions]
+        self._bias_per_doubt = (_DEPTH_BIAS_DEG - PICTURE_PLANE_DEG) / (DEPTH_DEG[self._positions] - PICTURE_PLANE_DEG)
         self._signs = np.array([SIGN[check.direction] for check in self.checks])
         self._by_rule = np.array([check.mistake is None for check in self.checks], dtype=bool)
         self.at_peak, self.at_start = (
@@ -127,7 +124,9 @@ class Comparer:
         off = ((degrees[..., at] - expected + 180) % 360 - 180) * self._signs
         # What was already off in their start pose may be the camera's bias, or just their build.
         began = unseen_as_zero(start_offsets_deg[at]) * self._signs
-        off -= np.where(self._own_build, began, np.minimum(np.maximum(began, 0), _excusable_deg(doubt)))
+        bias = PICTURE_PLANE_DEG + self._bias_per_doubt * (doubt - PICTURE_PLANE_DEG)
+        excusable = np.minimum(bias, np.maximum(doubt, _DEPTH_BIAS_DEG))
+        off -= np.where(self._own_build, began, np.minimum(np.maximum(began, 0), excusable))
         severity = off / np.maximum(self._tolerances + spread * self._by_rule, doubt_in(view, doubt))
         if reference.goal.limits:
             severity[held_back(reference, self._corrections, degrees, uncertainty_deg)] = 0

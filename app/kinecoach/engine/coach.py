@@ -13,6 +13,7 @@ from kinecoach.engine.arrows import arrow
 from kinecoach.engine.checks import ViewFit, view_fit
 from kinecoach.engine.cues import CueChooser
 from kinecoach.engine.events import Cue, CueKind, Deviation, Repetition, Update
+from kinecoach.engine.evidence import NETWORK
 from kinecoach.engine.following import Follower
 from kinecoach.engine.holding import HoldTimer
 from kinecoach.engine.judging import hold_asked_s
@@ -25,12 +26,13 @@ from kinecoach.exercise.reference import Reference, WorkingSide
 
 _ARRIVED = 0.8  # share of the range from which a stop is the peak, and no pause on the way
 _REMIND_AFTER_S = 10.0
+_ECHO_LAG_S = 0.3
 
 
 class Coach:
     """Coaches one set. `network` is the alignment LSTM; without one the HMM works alone."""
 
-    def __init__(self, exercise: Exercise, goal: Goal | None = None, network: str | None = None) -> None:
+    def __init__(self, exercise: Exercise, goal: Goal | None = None, network: str | None = NETWORK) -> None:
         self.exercise, self.goal = exercise, goal or Goal()
         sides: tuple[WorkingSide, ...] = ("left", "right") if exercise.one_sided else ("both",)
         self._followers = [Follower(Reference(exercise, side, self.goal), network) for side in sides]
@@ -112,7 +114,7 @@ class Coach:
     def _announce(self, ended: Follower, attempt: Attempt) -> Repetition | None:
         if (
             ended is not self._announcer
-            and attempt.start < self._announced_at
+            and attempt.peaked_at < self._announced_at + _ECHO_LAG_S
             and attempt.rise < ECHO * self._announced_rise
         ):
             return None

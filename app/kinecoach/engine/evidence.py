@@ -1,6 +1,6 @@
 """The HMM's emissions: what one frame says about each state, by reasoning and by the alignment LSTM."""
 
-from math import exp, log, tanh
+from math import exp, log, sqrt, tanh
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,9 @@ from kinecoach.networks import load_network
 REST, OUT, TOP, BACK, OTHER = range(5)
 RETURNED = 0.76  # a repetition is announced this far into its way back
 STRAY_DEG = 60.0  # the LSTM reads strays on this scale
+NETWORK = "alignment.onnx"
+# The LSTM never met a real webcam's errors, so on "is this something else" the rules have the larger say.
+_RULES_SAY, _LSTM_SAY = 0.65, 0.45
 _DOUBT = 0.02  # no single frame rules a state out
 
 
@@ -28,18 +31,37 @@ class Motion(NamedTuple):
     holds: bool  # a long stay at the top is expected, and people sag and recover in it
 
 
-def reasoned(motion: Motion, strays: Strays, by_arms: bool) -> Array:
-    """The likelihood of each state."""
+class Evidence(NamedTuple):
+    phases: list[float]  # the chance of rest, out, top and back, if this is the exercise
+    foreign: float  # the log odds that it is something else
+
+    @property
+    def suspicion(self) -> float:
+        return _above(self.foreign, -2.5, 1)
+
+    def pooled(self, learned: "Evidence") -> "Evidence":
+        phases = [sqrt((a + _DOUBT) * (b + _DOUBT)) - _DOUBT for a, b in zip(self.phases, learned.phases, strict=True)]
+        total = sum(phases)
+        return Evidence([each / total for each in phases], _RULES_SAY * self.foreign + _LSTM_SAY * learned.foreign)
+
+    def likelihood(self, frames: float) -> Array:
+        """Of each state, when this counts for so many independent frames."""
+        other = _above(self.foreign, 0, 1)
+        return np.array([(chance + _DOUBT) ** frames for chance in (*(p * (1 - other) for p in self.phases), other)])
+
+
+def reasoned(motion: Motion, strays: Strays, by_arms: bool) -> Evidence:
     raised = _above(motion.rise / motion.least_rise, 1, 0.12)
     well_down = _above(motion.fall, 0.68 if motion.holds else 0.48, 0.04)
-    again = well_down * _above(motion.rebound / max(motion.least_rise, 0.25 * motion.rise), 1, 0.1)
+    # A small rise that dips and goes on may be a hesitation, or the step into a lunge.
+    dipped = well_down * _above(motion.fall + motion.rise, 1.1, 0.04)
+    again = dipped * _above(motion.rebound / max(motion.least_rise, 0.25 * motion.rise), 1, 0.1)
     stalled = well_down * _above(motion.stalled_s * motion.fall**3, 0.35, 0.04)
     moving = raised * (1 - max(_above(motion.fall, RETURNED, 0.04), again, stalled))
     falling = _above(motion.fall, 0.2, 0.04)
     rising = _above(motion.speed_per_s / max(motion.rise, 0.3), 0.15, 0.05)
-    other = _above(_strangeness(strays, by_arms), 1, 0.12)
-    phases = (1 - moving, moving * (1 - falling) * rising, moving * (1 - falling) * (1 - rising), moving * falling)
-    return np.array([*(phase * (1 - other) + _DOUBT for phase in phases), other + _DOUBT])
+    phases = [1 - moving, moving * (1 - falling) * rising, moving * (1 - falling) * (1 - rising), moving * falling]
+    return Evidence(phases, (_strangeness(strays, by_arms) - 1) / 0.12)
 
 
 def _strangeness(strays: Strays, by_arms: bool) -> float:
@@ -54,9 +76,14 @@ def _strangeness(strays: Strays, by_arms: bool) -> float:
         strays.elsewhere / (25 + (0.4 if by_arms else 2.5) * driven),
         strays.trunk / (25 + 0.3 * driven),
         strays.posture / 45,
-        strays.wandering / 60,
+        strays.wandering / wandering_allowed_deg(driven),
         strays.coming_back / 40,
     )
+
+
+def wandering_allowed_deg(driven_deg: float) -> float:
+    """A big movement, such as a lunge, may carry someone further than a small one."""
+    return 22 + 0.55 * driven_deg
 
 
 class Learned:
@@ -66,10 +93,11 @@ class Learned:
         self._network = load_network(network)
         self._memory = np.zeros(self._network.get_inputs()[1].shape, np.float32)
 
-    def likelihood(self, inputs: list[float]) -> Array:
+    def evidence(self, inputs: list[float]) -> Evidence:
         feed = {"signals": np.array(inputs, np.float32), "memory": self._memory}
-        chances, self._memory = self._network.run(None, feed)
-        return np.asarray(chances + _DOUBT, dtype=float)
+        evidence, self._memory = self._network.run(None, feed)
+        *phases, foreign = evidence.tolist()
+        return Evidence(phases, foreign)
 
 
 def network_inputs(

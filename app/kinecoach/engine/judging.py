@@ -124,7 +124,7 @@ def judge(comparer: Comparer, trace: Trace, view: ViewFit) -> Judgement:
             during = shape.top if check.when == "peak" else frames
             findings.append(finding(check, time[during], float(worst_deg[column]), float(worst[column])))
 
-    ratios = {name: ratio for name in _MOVING if (ratio := shape.speed_ratio(reference, name))}
+    ratios = {name: ratio for name in _MOVING if not hold and (ratio := shape.speed_ratio(reference, name))}
     findings += _rushing(reference, shape, ratios) + _short_hold(reference, shape)
     ends = comparer.at_peak | comparer.at_start
     span = max(reference.reach - reference.first, 0.1)
@@ -145,7 +145,7 @@ def judge(comparer: Comparer, trace: Trace, view: ViewFit) -> Judgement:
     further = [(reference.lead, 1 if reference.travel_deg[POSITION[reference.lead]] > 0 else -1, "peak")]
     return Judgement(
         findings,
-        Severities(short, form, tempo, steadiness_severity(shape.progress), phases),
+        Severities(short, form, tempo, steadiness_severity(shape.progress, shape.held_s), phases),
         {name: peak for name, peak in peaks.items() if not np.isnan(peak)},
         {name: abs(peaks[name] - values[shape.trough]) for name, values in leads.items()},
         reached,

@@ -19,7 +19,10 @@ from kinecoach.exercise.reference import WorkingSide
 _TOGETHER = 0.33  # a side that moves less than this share of the other's is only coming along
 ECHO = 0.6  # a smaller attempt that overlaps another is the pose model dragging the far limb along
 _FOREIGN, _DOUBTFUL = 0.6, 0.4
-_COUNTS_FROM, _LEAST_COUNTED_RISE, _LATEST_START = 0.4, 0.27, 0.8  # shares of the prescribed range
+_COUNTS_FROM, _LEAST_COUNTED_RISE, _LATEST_START = 0.38, 0.26, 0.8  # shares of the prescribed range
+_EARLY_START = 0.1  # this much of a start from behind the start pose is credited
+_SUSPECT_GOES_FURTHER = 0.7
+_BRIEFEST_TRY_S = 0.85  # a small movement quicker than this is a twitch, or the swing of a step
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +76,17 @@ def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, view: Vie
     side: WorkingSide = sides[0].reference.side if len(sides) == 1 else "both"
     if attempt.lost or not seen:
         unseen = Repetition(attempt.start, time, time, side, "unseen", None)
-        return Outcome(unseen, [], False, []) if attempt.rise >= _COUNTS_FROM and attempt.foreign < _DOUBTFUL else None
+        begun = attempt.rise + min(attempt.set_out_from, 0) >= _COUNTS_FROM and attempt.foreign < _DOUBTFUL
+        return Outcome(unseen, [], False, []) if begun else None
     findings = distinct(_without_knock_ons([finding for each in seen for finding in each.findings], len(seen)))
     faults = tuple(each.fault for each in findings)
     hold = sides[0].reference.exercise.kind == "hold"
-    small = max(attempt.rise, *(each.reached for each in seen)) < _COUNTS_FROM
-    small |= not hold and (attempt.rise < _LEAST_COUNTED_RISE or attempt.set_out_from > _LATEST_START)
+    # A movement that is both small and a little strange is more likely something else than a poor repetition.
+    asked = 1 + _SUSPECT_GOES_FURTHER * attempt.suspicion
+    small = max(each.reached for each in seen) + min(max(-attempt.set_out_from, 0), _EARLY_START) < _COUNTS_FROM * asked
+    small |= not hold and (attempt.rise < _LEAST_COUNTED_RISE * asked or attempt.set_out_from > _LATEST_START)
+    if small and not hold and time - attempt.start < _BRIEFEST_TRY_S:
+        return None
     verdict: Verdict = "incomplete" if small or attempt.foreign > _DOUBTFUL else "faulty" if faults else "good"
     peaks = {name: round(peak, 1) for each in seen for name, peak in each.peak_angles.items()}
     leads = [name for each in sides for name in each.reference.leads if name in peaks]
@@ -96,6 +104,6 @@ def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, view: Vie
         peak_deg=round(fmean(leading_deg), 1) if leads else None,
         peak_angles=peaks,
         hold_s=round(min(each.hold_s for each in seen), 2),
-        symmetry=round(100 * min(travels) / max(*travels, 1), 1) if len(travels) == 2 else None,
+        symmetry=round(100 * min(travels) / max(*travels, 1), 1) if len(travels) == 2 and not hold else None,
     )
     return Outcome(repetition, findings, all(each.may_go_further for each in seen), seen)

@@ -13,6 +13,7 @@ from kinecoach.exercise.format import PhaseName
 
 _TOO_FAST, _TOO_SLOW = 2.5, 4.0  # times the reference tempo
 _WOBBLE = 0.5  # of the range, travelled to and fro beyond what the repetition needs
+_SWAY_S = 1.5
 _ENOUGH_RANGE = 0.65
 _MINOR = 0.35  # the weight of tempo and steadiness beside range and form
 
@@ -50,15 +51,16 @@ def tempo_severity(speed_ratio: float) -> float:
     return log(speed_ratio) / log(_TOO_FAST) if speed_ratio > 1 else -log(speed_ratio) / log(_TOO_SLOW)
 
 
-def steadiness_severity(progress: Array) -> float:
-    """`progress` has no gaps."""
+def steadiness_severity(progress: Array, held_s: float) -> float:
+    """`progress` has no gaps. Small sways add up over a long hold, so they are taken per few seconds of it."""
     needed = 2 * progress.max() - progress[0] - progress[-1]
     if progress[0] > progress.min() < progress[-1]:
         needed = max(needed, progress[0] + progress[-1] - 2 * progress.min())
-    return float(max(np.abs(np.diff(progress)).sum() - needed, 0) / max(np.ptp(progress), 0.2) / _WOBBLE)
+    wobble = max(np.abs(np.diff(progress)).sum() - needed, 0) / max(np.ptp(progress), progress.max(), 0.2)
+    return float(wobble / _WOBBLE / max(held_s / _SWAY_S, 1))
 
 
 def overall(repetitions: Sequence[Repetition]) -> float | None:
-    """The score of a set or a recording."""
-    totals = [repetition.score.total for repetition in repetitions if repetition.score]
-    return round(fmean(totals), 1) if totals else None
+    """The score of a set or a recording. Weighting by time keeps a false start from counting like a repetition."""
+    scored = [(each.score.total, max(each.end - each.start, 0.1)) for each in repetitions if each.score]
+    return round(fmean(*zip(*scored, strict=True)), 1) if scored else None

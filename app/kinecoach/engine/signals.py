@@ -20,7 +20,7 @@ _BEFORE_START_DEG = 20.0  # further back than this is getting into position, not
 
 _POSTURE_S, _PLACE_S = 2.0, 1.0
 _LEG_DEG_PER_M = 60.0
-_LEG_SEEN_DEG = 25.0  # a leg more uncertain than this is partly guessed
+_WELL_SEEN_DEG = 25.0  # a joint more uncertain than this is partly guessed
 
 
 class Strays(NamedTuple):
@@ -30,7 +30,7 @@ class Strays(NamedTuple):
     discord: float  # between the driving measures
     limb: float  # in the working limbs' other joints
     aim: float  # a raised arm that points elsewhere
-    partner: float  # in the other leg of a one-legged exercise
+    partner: float  # in the other leg of a one-legged exercise, or between legs that should move together
     footing: float  # a foot off the floor that should be on it, or the reverse
     elsewhere: float  # in the legs of an arm exercise, or the arms of any other
     trunk: float
@@ -45,16 +45,17 @@ class Lately:
 
     def __init__(self, reading: Reading, offsets: Array) -> None:
         self.offsets = unseen_as_zero(offsets)
-        self._across_px = reading.hips_px.real
+        self.behind_deg = 0.0  # the furthest the wrong way from the start pose, fading
+        self._place_m = reading.place_m
 
-    def push(self, reading: Reading, offsets: Array, elapsed_s: float) -> None:
+    def push(self, reading: Reading, offsets: Array, behind_deg: float, elapsed_s: float) -> None:
+        self.behind_deg = max(behind_deg, self.behind_deg * exp(-elapsed_s / _POSTURE_S))
         self.offsets += unseen_as_zero(offsets - self.offsets) * (1 - exp(-elapsed_s / _POSTURE_S))
-        self._across_px += (reading.hips_px.real - self._across_px) * (1 - exp(-elapsed_s / _PLACE_S))
+        self._place_m += (reading.place_m - self._place_m) * (1 - exp(-elapsed_s / _PLACE_S))
 
     def walked_deg(self, reading: Reading, start: Reading) -> float:
-        """Travel across the picture, as the angle through which the legs would swing to cover it."""
-        now = reading.hips_px.real
-        return _LEG_DEG_PER_M * max(abs(now - start.hips_px.real), 1.5 * abs(now - self._across_px)) / reading.metre_px
+        """Travel over the floor, as the angle through which the legs would swing to cover it."""
+        return _LEG_DEG_PER_M * max(abs(reading.place_m - start.place_m), 1.5 * abs(reading.place_m - self._place_m))
 
 
 class Signals:
@@ -80,6 +81,8 @@ class Signals:
         ]
         signs = [sign for mistake in reference.exercise.mistakes for sign in mistake.signs]
         self._foreseen = {POSITION[name] for sign in signs for name in reference.names(sign.measure)}
+        of_legs = any(sign.when == "any" and sign.measure.endswith(_LIMB_KINDS["leg"][:2]) for sign in signs)
+        self._foreseen_footing_deg = 2 * _FORESEEN_DEG * of_legs
         self._arms = [_limb(side, "arm")[0] for side, part in limbs if part == "arm"]
         self._planes = [POSITION[f"{side}_shoulder_plane"] for side, part in limbs if part == "arm"]
         self._partners = [
@@ -121,6 +124,11 @@ class Signals:
         shares = [(moved[at] / travel, abs(travel)) for at, _, travel in self._drivers if not isnan(moved[at])]
         weight = sum(travel for _, travel in shares) or 1.0
         mean = sum(share * travel for share, travel in shares) / weight
+        footing = split = 0.0
+        if not self.by_arms:
+            trust = min(_WELL_SEEN_DEG / max(doubts[knee] for _, knee, _ in _LEGS), 1)
+            footing = trust * abs(_foot_lift_deg(now) - _foot_lift_deg((reading.degrees - offsets).tolist()))
+            split = 0.8 * trust * abs(moved[_LEGS[0][0]] - moved[_LEGS[1][0]]) * (self._reference.side == "both")
         return Strays(
             driven=mean * self.travel_deg,
             discord=sum(abs(share - mean) * travel for share, travel in shares) / weight * self.travel_deg,
@@ -128,26 +136,23 @@ class Signals:
             aim=_mean(
                 [off[plane] * sin(radians(now[arm])) for arm, plane in zip(self._arms, self._planes, strict=True)]
             ),
-            partner=_most([_mean([unexplained[at] for at in limb[:2]]) for limb in self._partners]),
-            footing=0.0 if self.by_arms else _footing_deg(now, (reading.degrees - offsets).tolist(), doubts),
+            partner=_most([split, *(_mean([unexplained[at] for at in limb[:2]]) for limb in self._partners)]),
+            footing=_most([footing - self._foreseen_footing_deg, footing / 3]),
             elsewhere=_most([_mean([stirring[at] for at in limb[:2]]) for limb in self._elsewhere]),
             trunk=self._unforeseen(unexplained, (_LEAN, _SIDE_LEAN)),
             posture=_most([off[_LEAN], *(off[at] / 2 for at in self._own)]),
             wandering=max(abs((reading.yaw_deg - start.yaw_deg + 180) % 360 - 180), lately.walked_deg(reading, start)),
-            coming_back=max(self._behind_deg(start_offsets) - 3 * max(progress, 0) * self.travel_deg, 0),
+            coming_back=lately.behind_deg * min(max(2 - 3 * progress, 0), 1),
             doubt=min(doubts[at] for at, *_ in self._drivers if not isnan(doubts[at])),
         )
 
-    def _behind_deg(self, offsets: Array) -> float:
-        return _mean([-copysign(1, travel) * float(offsets[at]) for at, _, travel in self._drivers])
+    def behind_deg(self, reading: Reading, offsets: Array) -> float:
+        """How far the well-seen driving measures are on the wrong side of the start pose."""
+        seen = [(at, travel) for at, _, travel in self._drivers if reading.uncertainty_deg[at] < _WELL_SEEN_DEG]
+        return _mean([-copysign(1, travel) * float(offsets[at]) for at, travel in seen])
 
     def _unforeseen(self, degrees: list[float], positions: Sequence[int]) -> float:
         return _most([max(degrees[at] - _FORESEEN_DEG * (at in self._foreseen), degrees[at] / 3) for at in positions])
-
-
-def _footing_deg(now: list[float], expected: list[float], doubts: list[float]) -> float:
-    trust = min(_LEG_SEEN_DEG / max(doubts[knee] for _, knee, _ in _LEGS), 1)
-    return _most([trust * abs(_foot_lift_deg(now) - _foot_lift_deg(expected))])
 
 
 def _foot_lift_deg(degrees: list[float]) -> float:

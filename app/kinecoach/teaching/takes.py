@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,17 +103,16 @@ def _walking(readings: list[Reading]) -> NDArray[np.bool_]:
     present = [each for each in readings if not np.isnan(each.yaw_deg)]
     if not present:
         return np.zeros(len(time), dtype=bool)
-    across_px = np.interp(time, [each.pose.time for each in present], [each.hips_px.real for each in present])
-    across_m = across_px / np.median([each.metre_px for each in present])
-    travelling = np.ptp(_windows(across_m[:, None], time, _WALK_S), axis=-1) > _WALK_M
-    return np.asarray(_windows(travelling, time, _SETTLING_S).any(axis=-1)[:, 0])
+    place_m = np.interp(time, [each.pose.time for each in present], [each.place_m for each in present])
+    spans_m = np.ptp(_windows(np.column_stack((place_m.real, place_m.imag)), time, _WALK_S), axis=-1)
+    return np.asarray(_windows(spans_m, time, _SETTLING_S).max(axis=(1, 2)) > _WALK_M)
 
 
 def _lying(degrees: Array) -> bool:
     return bool(abs(np.median(degrees[:, POSITION["trunk_lean"]])) > 50)
 
 
-def _windows(values: NDArray[Any], time: Array, seconds: float) -> Array:
+def _windows(values: Array, time: Array, seconds: float) -> Array:
     half = max(round(seconds / 2 * (len(time) - 1) / max(float(np.ptp(time)), seconds)), 1)
     return np.lib.stride_tricks.sliding_window_view(np.pad(values, ((half, half), (0, 0)), "edge"), 2 * half + 1, 0)
 

@@ -15,10 +15,10 @@ from kinecoach.exercise.reference import Reference
 from kinecoach.teaching.template import Sample
 
 _WIDENING = 1.35
-_MARGIN_DEG = {"trunk": 5.0, "leg": 8.0, "arm": 12.0}
+_MARGIN_DEG = {"trunk": 3.5, "leg": 8.0, "arm": 12.0}
 _RANGE_MARGIN_DEG = 5.0
 # The share of the range that may be missing. Several takes may be several people, whose ranges differ more.
-_RANGE_OF_ONE, _RANGE_OF_SEVERAL = 0.14, 0.25
+_RANGE_OF_ONE, _RANGE_OF_SEVERAL, _RANGE_AT_MOST = 0.14, 0.25, 0.42
 
 
 def strayed_deg(comparer: Comparer, samples: Sequence[Sample]) -> Array:
@@ -42,7 +42,8 @@ def calibrated(exercise: Exercise, samples: Sequence[Sample], several_takes: boo
     for check, strayed in zip(comparer.checks, furthest.tolist(), strict=True):
         if check.when == "peak":
             travel = abs(comparer.reference.travel_deg[POSITION[check.measure]])
-            degrees = max(strayed + _RANGE_MARGIN_DEG, travel * (_RANGE_OF_SEVERAL if several_takes else _RANGE_OF_ONE))
+            least = travel * (_RANGE_OF_SEVERAL if several_takes else _RANGE_OF_ONE)
+            degrees = min(max(strayed + _RANGE_MARGIN_DEG, least), travel * _RANGE_AT_MOST)
         else:
             degrees = _WIDENING * strayed + _MARGIN_DEG[MEASURES[check.measure].part]
         allowed[check.measure][check.direction] = min(round(degrees), 180)
