@@ -204,3 +204,18 @@ def test_a_hold_under_way_from_first_frame_to_last_is_reported():
 
 def test_standing_still_is_no_plank():
     assert not assess(act("squat", Wait(6)), built_in("plank")).repetitions
+
+
+def test_a_brief_partial_twitch_is_no_attempt():
+    assert verdicts(coached("shoulder-flexion", Rep(range=0.5, tempo=4, hold_s=0), Rep(), fps=30)) == ["good"]
+
+
+@pytest.mark.parametrize(("done", "asked"), [("hurdle-step", "side-lunge"), ("shoulder-flexion", "shoulder-extension")])
+def test_a_movement_that_shares_an_angle_with_the_exercise_is_not_counted(done, asked):
+    result = assess(act(done, Rep(), Rep(), Rep(), yaw_deg=0), built_in(asked))
+    assert not any(each.counted for each in result.repetitions)
+
+
+def test_a_long_hold_is_not_marked_down_for_its_length():
+    short, long = (coached("wall-sit", Rep(hold_s=seconds), tremor_deg=1).repetitions[0].score for seconds in (5, 25))
+    assert long.steadiness == pytest.approx(short.steadiness, abs=8)

@@ -14,7 +14,7 @@ from kinecoach.engine.events import Repetition, Verdict
 from kinecoach.engine.faults import Finding, distinct, statements
 from kinecoach.engine.following import Follower
 from kinecoach.engine.judging import Judgement, judge
-from kinecoach.exercise.reference import WorkingSide
+from kinecoach.exercise.reference import Reference, WorkingSide
 
 _TOGETHER = 0.33  # a side that moves less than this share of the other's is only coming along
 ECHO = 0.6  # a smaller attempt that overlaps another is the pose model dragging the far limb along
@@ -22,7 +22,7 @@ _FOREIGN, _DOUBTFUL = 0.6, 0.4
 _COUNTS_FROM, _LEAST_COUNTED_RISE, _LATEST_START = 0.38, 0.26, 0.8  # shares of the prescribed range
 _EARLY_START = 0.1  # this much of a start from behind the start pose is credited
 _SUSPECT_GOES_FURTHER = 0.7
-_BRIEFEST_TRY_S = 0.85  # a small movement quicker than this is a twitch, or the swing of a step
+_TWITCH_S, _TWITCH_RISE = 0.9, 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +65,13 @@ def _without_knock_ons(findings: list[Finding], sides: int) -> list[Finding]:
     return [each for each in findings if each.safety or MEASURES[each.fault.measure].side in ("", *short)]
 
 
+def _is_a_twitch(attempt: Attempt, time: float, small: bool, reference: Reference) -> bool:
+    """Brief and partial: the swing of a step, or a slip of the pose model. A brisk exercise is allowed brief ones."""
+    brisk_s = _TWITCH_S if small else 0.5 * reference.seconds("out") + 0.5 * reference.seconds("back")
+    partial = small or (attempt.rise < _TWITCH_RISE and reference.exercise.counts_at == "return")
+    return partial and time - attempt.start < min(_TWITCH_S, brisk_s)
+
+
 def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, view: ViewFit) -> Outcome | None:
     traces = [each.aligner.trace(attempt.start) for each in sides]
     judgements = [
@@ -85,7 +92,7 @@ def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, view: Vie
     asked = 1 + _SUSPECT_GOES_FURTHER * attempt.suspicion
     small = max(each.reached for each in seen) + min(max(-attempt.set_out_from, 0), _EARLY_START) < _COUNTS_FROM * asked
     small |= not hold and (attempt.rise < _LEAST_COUNTED_RISE * asked or attempt.set_out_from > _LATEST_START)
-    if small and not hold and time - attempt.start < _BRIEFEST_TRY_S:
+    if not hold and _is_a_twitch(attempt, time, small, sides[0].reference):
         return None
     verdict: Verdict = "incomplete" if small or attempt.foreign > _DOUBTFUL else "faulty" if faults else "good"
     peaks = {name: round(peak, 1) for each in seen for name, peak in each.peak_angles.items()}
