@@ -129,7 +129,3 @@ def _chance(share: float, takes: int) -> Tensor:
 
 def _uniform(low: float, high: float, takes: int) -> Tensor:
     return low + (high - low) * torch.rand(takes, 1, 1, 1)
-
-
-def _normal(mean: float, deviation: float, takes: int) -> Tensor:
-    return mean + deviation * torch.randn(takes, 1, 1, 1)
