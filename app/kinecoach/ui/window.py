@@ -1,6 +1,7 @@
 """The main window: a patient's side and a therapist's, and the switch between them."""
 
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from kinecoach.ui.therapist.studio import Studio
 
 _NOTICES_MS = 500
+_SETTLED_MS = 1500
 
 
 class MainWindow(QWidget):
@@ -46,6 +48,8 @@ class MainWindow(QWidget):
         self._notices.start()
         self._show_side(self.patient)
         self.patient.open_first_page()
+        # pyqtgraph is slow to load: do it while they read the first page, and not when they ask for a chart.
+        QTimer.singleShot(_SETTLED_MS, self, lambda: import_module("kinecoach.ui.charts"))
 
     @cached_property
     def studio(self) -> "Studio":
