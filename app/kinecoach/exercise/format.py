@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from kinecoach.body.measures import MEASURES, Direction, sided
 
-Side = Literal["left", "right", "both", "alternating"]
+Side = Literal["left", "right", "both", "alternating"]  # both is both at once
 View = Literal["front", "side"]
 Posture = Literal["standing", "seated", "supine", "prone"]
 Region = Literal["shoulder", "elbow", "trunk", "hip", "knee", "ankle", "balance", "whole-body"]
@@ -112,7 +112,7 @@ class Exercise(Model):
     tracked: bool = True  # false where the camera cannot follow it, and a timer must do
     views: tuple[View, ...] = Field(default=("front",), min_length=1, max_length=2)  # the best first
     postures: tuple[Posture, ...] = Field(default=("standing",), min_length=1, max_length=4)  # the one shown first
-    sides: tuple[Side, ...] = Field(default=("both",), min_length=1, max_length=4)  # the usual first; both is both at once
+    sides: tuple[Side, ...] = Field(default=("both",), min_length=1, max_length=4)  # the usual first
     prop: Literal["chair", "wall", "mat"] | None = None
     counts_at: Literal["return", "peak"] = "return"  # with peak, a set may also begin there
     lead: MeasureName  # the angle that is traced, and that a prescribed target is for
