@@ -26,7 +26,7 @@ _HEIGHTS = np.linspace(0, 1, 7)
 _POSED = [name for name, measure in MEASURES.items() if not measure.derived]
 _HABIT_DEG = {"shoulder_plane": 7, "shoulder_rotation": 12, "elbow_flexion": 8, "shoulder_elevation": 5}
 _HABITS_DEG = np.array([_HABIT_DEG.get(MEASURES[name].kind, 2.5) for name in _POSED])
-_SEEN_WITHOUT_LEGS = {"squat", "trunk-side-bend", "push-up"}
+_SEEN_WITHOUT_LEGS = {"squat", "sit-to-stand", "trunk-side-bend", "push-up"}
 _ARMS_MAY_SWING = {"squat", "sit-to-stand", "lunge", "side-lunge", "marching"}
 _FREE_ARMED = {"knee", "hip", "ankle", "balance", "trunk"}
 
@@ -158,7 +158,7 @@ def _rhythm(exercise: Exercise, random: Generator) -> tuple[Array, Array]:
     times, heights = [0.0], [0.0]
     rest_s, top_s = (random.exponential(0.5) * (random.random() < 0.7) for _ in range(2))
     if exercise.id == "sit-to-stand":
-        rest_s += 0.4
+        rest_s += 0.3
     if exercise.id in ("squat", "marching", "jumping-jack"):
         top_s *= 0.3
     while times[-1] < 3 * _TIMES[-1]:

@@ -18,8 +18,6 @@ _BATCH = 64
 _KEPT = [INDEX[name] for name in JOINTS]
 # Of all takes, these shares are recorded exercise and generated idling; the rest is generated exercise.
 _RECORDED, _IDLING = 0.14, 0.22
-# Exercises that are done in many ways are drawn more often.
-_DRAWN = [*EXERCISES, "squat", "squat", "lunge", "elbow-flexion", "push-up", "wall-push-up"]
 
 
 def gather(count: int, recordings: list[recorded.Recorded], random: np.random.Generator) -> list[Tensor]:
@@ -31,7 +29,7 @@ def gather(count: int, recordings: list[recorded.Recorded], random: np.random.Ge
         if kind < _RECORDED:
             found = by_exercise[number % len(by_exercise)]
             return found[random.integers(len(found))].take(random)
-        return idling(random) if kind < _RECORDED + _IDLING else exercising(_DRAWN[number % len(_DRAWN)], random)
+        return idling(random) if kind < _RECORDED + _IDLING else exercising(EXERCISES[number % NOTHING], random)
 
     def arrays(take: Take) -> tuple[np.ndarray, ...]:
         visibility = np.broadcast_to(take.visibility, take.points.shape[:2])
@@ -71,8 +69,8 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the folder that holds poses/uiprmd and poses/irds")
     parser.add_argument("--out", type=Path, default=MODELS / "recognition.onnx")
     parser.add_argument("--leave-out", nargs="*", default=[], metavar="PERSON", help="such as s01 or patient201")
-    parser.add_argument("--takes", type=int, default=24000)
-    parser.add_argument("--batches", type=int, default=6500)
+    parser.add_argument("--takes", type=int, default=30000)
+    parser.add_argument("--batches", type=int, default=8000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     torch.set_num_threads(1)

@@ -13,8 +13,7 @@ REST, OUT, TOP, BACK, OTHER = range(5)
 RETURNED = 0.76  # a repetition is announced this far into its way back
 STRAY_DEG = 60.0  # the LSTM reads strays on this scale
 NETWORK = "alignment.onnx"
-# The LSTM never met a real webcam's errors, so on "is this something else" the rules have the larger say.
-_RULES_SAY, _LSTM_SAY = 0.65, 0.45
+_RULES_SAY, _LSTM_SAY, _BENEFIT_OF_DOUBT = 0.4, 0.7, 1.0  # in the log odds of "something else"
 _DOUBT = 0.02  # no single frame rules a state out
 
 
@@ -34,15 +33,15 @@ class Motion(NamedTuple):
 class Evidence(NamedTuple):
     phases: list[float]  # the chance of rest, out, top and back, if this is the exercise
     foreign: float  # the log odds that it is something else
-
-    @property
-    def suspicion(self) -> float:
-        return _above(self.foreign, -2.5, 1)
+    suspicion: float = 0.0  # from 0 to 1: any sign of that, even one too weak to be believed
 
     def pooled(self, learned: "Evidence") -> "Evidence":
+        """The LSTM has the larger say on whether this is an attempt at all, and the rules on whether it may count."""
         phases = [sqrt((a + _DOUBT) * (b + _DOUBT)) - _DOUBT for a, b in zip(self.phases, learned.phases, strict=True)]
         total = sum(phases)
-        return Evidence([each / total for each in phases], _RULES_SAY * self.foreign + _LSTM_SAY * learned.foreign)
+        foreign = _RULES_SAY * self.foreign + _LSTM_SAY * learned.foreign - _BENEFIT_OF_DOUBT
+        suspicion = _suspicion(0.8 * self.foreign + 0.3 * max(learned.foreign, -2))
+        return Evidence([each / total for each in phases], foreign, suspicion)
 
     def likelihood(self, frames: float) -> Array:
         """Of each state, when this counts for so many independent frames."""
@@ -61,7 +60,12 @@ def reasoned(motion: Motion, strays: Strays, by_arms: bool) -> Evidence:
     falling = _above(motion.fall, 0.2, 0.04)
     rising = _above(motion.speed_per_s / max(motion.rise, 0.3), 0.15, 0.05)
     phases = [1 - moving, moving * (1 - falling) * rising, moving * (1 - falling) * (1 - rising), moving * falling]
-    return Evidence(phases, (_strangeness(strays, by_arms) - 1) / 0.12)
+    foreign = (_strangeness(strays, by_arms) - 1) / 0.12
+    return Evidence(phases, foreign, _suspicion(foreign))
+
+
+def _suspicion(foreign: float) -> float:
+    return _above(foreign, -2.5, 1)
 
 
 def _strangeness(strays: Strays, by_arms: bool) -> float:

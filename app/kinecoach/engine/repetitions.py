@@ -18,7 +18,7 @@ from kinecoach.exercise.reference import Reference, WorkingSide
 
 _TOGETHER = 0.33  # a side that moves less than this share of the other's is only coming along
 ECHO = 0.6  # a smaller attempt that overlaps another is the pose model dragging the far limb along
-_FOREIGN, _DOUBTFUL = 0.6, 0.4
+_FOREIGN, _DOUBTFUL, _SUSPECT = 0.6, 0.4, 0.82
 _COUNTS_FROM, _LEAST_COUNTED_RISE, _LATEST_START = 0.38, 0.26, 0.8  # shares of the prescribed range
 _EARLY_START = 0.1  # this much of a start from behind the start pose is credited
 _SUSPECT_GOES_FURTHER = 0.7
@@ -94,7 +94,8 @@ def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, view: Vie
     small |= not hold and (attempt.rise < _LEAST_COUNTED_RISE * asked or attempt.set_out_from > _LATEST_START)
     if not hold and _is_a_twitch(attempt, time, small, sides[0].reference):
         return None
-    verdict: Verdict = "incomplete" if small or attempt.foreign > _DOUBTFUL else "faulty" if faults else "good"
+    doubtful = attempt.foreign > _DOUBTFUL or attempt.suspicion > _SUSPECT
+    verdict: Verdict = "incomplete" if small or doubtful else "faulty" if faults else "good"
     peaks = {name: round(peak, 1) for each in seen for name, peak in each.peak_angles.items()}
     leads = [name for each in sides for name in each.reference.leads if name in peaks]
     leading_deg = [abs(peaks[name]) if MEASURES[name].leftward else peaks[name] for name in leads]
