@@ -13,7 +13,7 @@ REST, OUT, TOP, BACK, OTHER = range(5)
 RETURNED = 0.76  # a repetition is announced this far into its way back
 STRAY_DEG = 60.0  # the LSTM reads strays on this scale
 NETWORK = "alignment.onnx"
-_RULES_SAY, _LSTM_SAY, _BENEFIT_OF_DOUBT = 0.4, 0.7, 1.0  # in the log odds of "something else"
+_BENEFIT_OF_DOUBT = 1.0  # in the log odds of "something else"
 _DOUBT = 0.02  # no single frame rules a state out
 
 
@@ -39,8 +39,8 @@ class Evidence(NamedTuple):
         """The LSTM has the larger say on whether this is an attempt at all, and the rules on whether it may count."""
         phases = [sqrt((a + _DOUBT) * (b + _DOUBT)) - _DOUBT for a, b in zip(self.phases, learned.phases, strict=True)]
         total = sum(phases)
-        foreign = _RULES_SAY * self.foreign + _LSTM_SAY * learned.foreign - _BENEFIT_OF_DOUBT
-        suspicion = _suspicion(0.8 * self.foreign + 0.3 * max(learned.foreign, -2))
+        foreign = 0.4 * self.foreign + 0.7 * learned.foreign - _BENEFIT_OF_DOUBT
+        suspicion = _suspicion(0.8 * self.foreign + 0.3 * learned.foreign)
         return Evidence([each / total for each in phases], foreign, suspicion)
 
     def likelihood(self, frames: float) -> Array:
