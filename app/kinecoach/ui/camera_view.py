@@ -54,7 +54,7 @@ class CameraView(PictureView):
         width, height = size_of(sighting.picture)
         scale = min(room[0] / width, room[1] / height)
         size = (max(round(width * scale), 1), max(round(height * scale), 1))
-        picture = backdrop(size) if settings.skeleton_only else np.asarray(cv2.resize(sighting.picture, size), np.uint8)
+        picture = backdrop(size) if settings.skeleton_only else _scaled(sighting.picture, size)
         pose = view.pose or sighting.pose
         if view.stage == "setup" and pose.present:
             _mark(picture, pose, view.missing)
@@ -66,6 +66,12 @@ class CameraView(PictureView):
             if self._captured_at is not None:
                 self.painted.emit(time.perf_counter() - self._captured_at)
                 self._captured_at = None
+
+
+def _scaled(picture: Picture, size: tuple[int, int]) -> Picture:
+    """Shrinking leaves no blocks to smooth over, and smoothing costs more than the skeleton does."""
+    method = cv2.INTER_NEAREST if size[0] < picture.shape[1] else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(picture, size, interpolation=method), np.uint8)
 
 
 def _mark(picture: Picture, pose: Pose, landmarks: tuple[str, ...]) -> None:
