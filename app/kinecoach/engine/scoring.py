@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import exp, hypot, log
-from statistics import fmean
+from math import exp, log
+from statistics import median
 
 import numpy as np
 
@@ -15,7 +15,8 @@ _TOO_FAST, _TOO_SLOW = 2.5, 4.0  # times the reference tempo
 _WOBBLE = 0.5  # of the range, travelled to and fro beyond what the repetition needs
 _SWAY_S = 1.5
 _ENOUGH_RANGE = 0.65
-_MINOR = 0.35  # the weight of tempo and steadiness beside range and form
+_MINOR = 0.15  # the weight of tempo and steadiness beside range and form
+_OVERLAP = 0.75  # no part is ever quite zero, so with this one part at its edge puts the total at its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class Severities:
 
     @property
     def total(self) -> float:
-        return hypot(self.range, self.form, _MINOR * self.tempo, _MINOR * self.steadiness)
+        return _OVERLAP * (self.range + self.form + _MINOR * (self.tempo + self.steadiness))
 
     def score(self) -> Score:
         parts = (self.total, self.range, self.form, self.tempo, self.steadiness)
@@ -61,6 +62,6 @@ def steadiness_severity(progress: Array, held_s: float) -> float:
 
 
 def overall(repetitions: Sequence[Repetition]) -> float | None:
-    """The score of a set or a recording. Weighting by time keeps a false start from counting like a repetition."""
-    scored = [(each.score.total, max(each.end - each.start, 0.1)) for each in repetitions if each.score]
-    return round(fmean(*zip(*scored, strict=True)), 1) if scored else None
+    """The score of a recording is its typical repetition's, which a false start or two do not move."""
+    totals = [repetition.score.total for repetition in repetitions if repetition.score]
+    return round(median(totals), 1) if totals else None
