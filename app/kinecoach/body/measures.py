@@ -1,6 +1,6 @@
 """The catalogue of clinical measures: signed angles in degrees, zero when standing straight."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import atan2, cos, degrees, radians, sin
 from typing import Literal
@@ -118,8 +118,7 @@ def mirror(angles: Mapping[str, float]) -> Angles:
 def complete(angles: Mapping[str, float]) -> Angles:
     """Every measure: zero where it is not given, and the derived ones worked out."""
     whole = dict.fromkeys(MEASURES, 0.0) | spell_out(angles)
-    left, right = (leg_out_deg(whole[f"{side}_hip_abduction"], whole[f"{side}_knee_drift"]) for side in LIMB_SIDES)
-    whole["hip_shift"] = (right - left) / 2
+    whole["hip_shift"] = hip_shift_deg(lambda side, kind: whole[f"{side}_{kind}"])
     for side in LIMB_SIDES:
         elevation, plane = radians(whole[f"{side}_shoulder_elevation"]), radians(whole[f"{side}_shoulder_plane"])
         down, out = cos(elevation), sin(elevation)
@@ -128,9 +127,10 @@ def complete(angles: Mapping[str, float]) -> Angles:
     return whole
 
 
-def leg_out_deg(hip_abduction_deg: float, knee_drift_deg: float) -> float:
-    """From hip to ankle. The thigh alone would mislead: bent, it swings sideways with any error in the facing."""
-    return hip_abduction_deg + knee_drift_deg / 2
+def hip_shift_deg(angle_of: Callable[[str, str], float]) -> float:
+    """By each leg's line from hip to ankle. A bent thigh alone swings sideways with any error in the facing."""
+    left, right = (angle_of(side, "hip_abduction") + angle_of(side, "knee_drift") / 2 for side in LIMB_SIDES)
+    return (right - left) / 2
 
 
 def swing_deg(across: float, along: float) -> float:

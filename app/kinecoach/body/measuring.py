@@ -16,7 +16,7 @@ from kinecoach.body.kinematics import (
     trunk_axes,
 )
 from kinecoach.body.landmarks import INDEX, NAMES
-from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, leg_out_deg, swing_deg
+from kinecoach.body.measures import LIMB_SIDES, MEASURES, POSITION, hip_shift_deg, swing_deg
 from kinecoach.body.pose import Array, Pose
 from kinecoach.body.smoothing import Jitter, Smoother
 
@@ -188,8 +188,7 @@ def _estimate(segments: list[Vector], depth: Vector, turn_deg: float) -> list[fl
         # Above the horizontal, every arm takes its shoulder up with it.
         own["shoulder_hike"] = (degrees(hike), frontal, upright * (1 - 2 * max(upper_arm[1], 0)))
         found[side] = own
-    left, right = (leg_out_deg(found[side]["hip_abduction"][0], found[side]["knee_drift"][0]) for side in LIMB_SIDES)
-    midline["hip_shift"] = ((right - left) / 2, frontal, frontal)
+    midline["hip_shift"] = (hip_shift_deg(lambda side, kind: found[side][kind][0]), frontal, frontal)
     return [part for measure in MEASURES.values() for part in found[measure.side][measure.kind]]
 
 

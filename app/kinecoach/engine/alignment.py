@@ -103,7 +103,7 @@ class Aligner:
         if not self.under_way or self._spent:
             return None
         foreign, suspicion, misfit = (total / (self._raised_s or 1) for total in self._totals)
-        set_out = (self._trough - self.reference.first) / self._range
+        set_out = self._as_share(self._trough)
         misfit -= _RISE_WORTH_DEG * self._rise()
         # A step shows what it was only at its end, by leaving them somewhere else.
         if self._wandering_deg > wandering_allowed_deg(self._rise() * self._range * self.signals.travel_deg):
@@ -128,7 +128,7 @@ class Aligner:
     @property
     def share(self) -> float:
         """Progress as a share of the prescribed range."""
-        return (self.progress - self.reference.first) / self._range
+        return self._as_share(self.progress)
 
     def spend(self) -> None:
         """The attempt under way has been announced, so its end will not be."""
@@ -206,8 +206,11 @@ class Aligner:
         """Coming to the start pose from behind it looks like a rise, but they then stay there."""
         if not self.under_way or self._time - self._moved_at < _SETTLED_S:
             return False
-        trough, crest = ((each - self.reference.first) / self._range for each in (self._trough, self._crest))
+        trough, crest = self._as_share(self._trough), self._as_share(self._crest)
         return trough < -_START_ZONE and self.share < _START_ZONE and crest < 2.5 * _START_ZONE
+
+    def _as_share(self, progress: float) -> float:
+        return (progress - self.reference.first) / self._range
 
     def _rise(self) -> float:
         return (self._crest - self._trough) / self._range
@@ -225,7 +228,7 @@ class Aligner:
             self.share, self.speed_per_s, rise, fall, self._time - self._fell_at, rebound, self._least_rise, self._holds
         )
         evidence = reasoned(motion, strays, signals.by_arms)
-        low, high = ((each - self.reference.first) / self._range for each in (self._low, self._high))
+        low, high = self._as_share(self._low), self._as_share(self._high)
         travel = max(signals.travel_deg * self._range, 1)
         self.inputs = network_inputs(self.share, self.speed_per_s, low, high, elapsed, travel, signals.by_arms, strays)
         if self._learned:

@@ -72,7 +72,7 @@ def _from_rule(reference: Reference, name: str, rule: Rule, written: Direction) 
     if rule.role == "drive":
         when = "peak" if SIGN[direction] * reference.travel_deg[POSITION[name]] < 0 else "start"
     advice = _advice(reference, rule.cues.get(written, ""), name, direction)
-    return Check(name, direction, rule.tolerance_deg + rule.extra_deg.get(written, 0), when, advice)
+    return Check(name, direction, rule.allowed_deg(written), when, advice)
 
 
 def _advice(reference: Reference, written: str, name: str, direction: Direction) -> str:

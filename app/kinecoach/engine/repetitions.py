@@ -67,9 +67,10 @@ def _without_knock_ons(findings: list[Finding], sides: int) -> list[Finding]:
 
 def _is_a_twitch(attempt: Attempt, time: float, small: bool, reference: Reference) -> bool:
     """Brief and partial: the swing of a step, or a slip of the pose model. A brisk exercise is allowed brief ones."""
-    brisk_s = _TWITCH_S if small else 0.5 * reference.seconds("out") + 0.5 * reference.seconds("back")
-    partial = small or (attempt.rise < _TWITCH_RISE and reference.exercise.counts_at == "return")
-    return partial and time - attempt.start < min(_TWITCH_S, brisk_s)
+    took_s = time - attempt.start
+    partial = attempt.rise < _TWITCH_RISE and reference.exercise.counts_at == "return"
+    rushed = took_s < (reference.seconds("out") + reference.seconds("back")) / 2
+    return took_s < _TWITCH_S and (small or (partial and rushed))
 
 
 def conclude(attempt: Attempt, sides: Sequence[Follower], time: float, view: ViewFit) -> Outcome | None:

@@ -1,5 +1,6 @@
 """The exercise file. An exercise done one limb at a time is written for the left, and mirrored for the right."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
@@ -70,6 +71,15 @@ class Rule(Model):
     extra_deg: dict[Direction, Tolerance] = {}  # further tolerance, in one direction only
     judged: tuple[Direction, ...] = ("more", "less")
     cues: dict[Direction, Sentence] = {}  # what to say when there is more or less of it; {side} is left or right
+
+    def allowed_deg(self, direction: Direction) -> float:
+        return self.tolerance_deg + self.extra_deg.get(direction, 0)
+
+    def allowing(self, degrees: Mapping[Direction, float]) -> Self:
+        """The same rule, with this much allowed in each direction."""
+        least = float(min(degrees.values(), default=self.tolerance_deg))
+        extra = {direction: round(each - least, 1) for direction, each in degrees.items() if each > least}
+        return self.model_copy(update={"tolerance_deg": least, "extra_deg": extra})
 
 
 class Sign(Model):

@@ -10,7 +10,7 @@ from kinecoach.engine.alignment import Trace
 from kinecoach.engine.checks import Comparer
 from kinecoach.engine.judging import judge
 from kinecoach.engine.signals import Signals
-from kinecoach.exercise.format import Exercise, Rule
+from kinecoach.exercise.format import Exercise
 from kinecoach.exercise.reference import Reference
 from kinecoach.teaching.template import Sample
 
@@ -47,16 +47,10 @@ def calibrated(exercise: Exercise, samples: Sequence[Sample], several_takes: boo
         else:
             degrees = _WIDENING * strayed + _MARGIN_DEG[MEASURES[check.measure].part]
         allowed[check.measure][check.direction] = min(round(degrees), 180)
-    rules = {name: _with_tolerances(rule, allowed[name]) for name, rule in exercise.measures.items()}
+    rules = {name: rule.allowing(allowed[name]) for name, rule in exercise.measures.items()}
     return exercise.model_copy(update={"measures": rules})
 
 
 def furthest_deg(strayed: Array) -> Array:
     """For each check, how far correct demonstrations go. Among very many, the odd slip is let go."""
     return np.asarray(np.maximum(np.quantile(strayed, 0.99, axis=0), 0))
-
-
-def _with_tolerances(rule: Rule, allowed: dict[Direction, int]) -> Rule:
-    least = min(allowed.values(), default=rule.tolerance_deg)
-    extra = {direction: degrees - least for direction, degrees in allowed.items() if degrees > least}
-    return Rule(role=rule.role, tolerance_deg=least, extra_deg=extra, judged=rule.judged)

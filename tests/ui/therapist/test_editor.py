@@ -8,7 +8,6 @@ from kinecoach.exercise.reference import Reference
 from kinecoach.figure.acting import Performance
 from kinecoach.figure.script import Rep, Wait
 from kinecoach.records.own_exercises import copy_of
-from kinecoach.ui.therapist.band_plot import allowed_deg
 from kinecoach.ui.therapist.editor import Editor, checked
 
 
@@ -30,7 +29,7 @@ def test_dragging_the_band_changes_what_the_coach_accepts_and_can_be_undone(edit
 
     after = Reference(draft.value).band(measure, 0.5)
     assert (after.low_deg, after.high_deg) == (pytest.approx(band.low_deg - 25, abs=2), pytest.approx(band.high_deg))
-    assert editing.field("Tolerance: Too little").value() == allowed_deg(draft.value.measures[measure], "less")
+    assert editing.field("Tolerance: Too little").value() == draft.value.measures[measure].allowed_deg("less")
     assert [assess(low_raise, each).repetitions[0].verdict for each in (before, draft.value)] == ["faulty", "good"]
     editing.press("Undo")
     assert draft.value == before
@@ -77,7 +76,7 @@ def test_measures_cues_mistakes_and_set_up_are_saved(editing):
 
     [saved] = editing.store.exercises()
     rule = saved.measures["left_knee_flexion"]
-    assert (allowed_deg(rule, "more"), rule.judged, rule.cues) == (22, ("more",), {"more": "Lock your {side} knee"})
+    assert (rule.allowed_deg("more"), rule.judged, rule.cues) == (22, ("more",), {"more": "Lock your {side} knee"})
     assert (saved.mistakes[-1].name, saved.mistakes[-1].signs[0].measure) == ("Dipping", "left_knee_flexion")
     assert (saved.name, saved.instructions) == ("<b>Zoë's & 李</b>", ("Stand tall.", "Lift."))
     assert (saved.views, saved.sides) == (("side", "front"), ("left", "right", "both"))

@@ -11,7 +11,7 @@ from kinecoach.exercise.format import Exercise, Mistake, Rule
 from kinecoach.ui.demonstrator import DemonstratorView
 from kinecoach.ui.services import Services
 from kinecoach.ui.therapist import fields
-from kinecoach.ui.therapist.band_plot import TOLERANCE_RANGE_DEG, BandPlot, allowed_deg
+from kinecoach.ui.therapist.band_plot import TOLERANCE_RANGE_DEG, BandPlot
 from kinecoach.ui.therapist.draft import Draft
 from kinecoach.ui.therapist.table import Table
 from kinecoach.ui.therapist.terms import measure_title
@@ -33,7 +33,7 @@ def measure_names(exercise: Exercise) -> list[str]:
 def with_allowed(exercise: Exercise, written: str, direction: Direction, degrees: float) -> Exercise:
     """The measure's named mistakes move with that edge, or they would go on correcting what the band allows."""
     rule = exercise.measures[written]
-    change = degrees - allowed_deg(rule, direction)
+    change = degrees - rule.allowed_deg(direction)
 
     def moved(mistake: Mistake) -> Mistake:
         signs = tuple(
@@ -44,10 +44,8 @@ def with_allowed(exercise: Exercise, written: str, direction: Direction, degrees
         )
         return mistake.model_copy(update={"signs": signs})
 
-    allowed = {each: allowed_deg(rule, each) for each in _CORRECTIONS} | {direction: degrees}
-    least = min(allowed.values())
-    extra = {each: round(value - least, 1) for each, value in allowed.items() if value > least}
-    measures = exercise.measures | {written: rule.model_copy(update={"tolerance_deg": least, "extra_deg": extra})}
+    allowed = {each: rule.allowed_deg(each) for each in _CORRECTIONS} | {direction: degrees}
+    measures = exercise.measures | {written: rule.allowing(allowed)}
     return exercise.model_copy(update={"measures": measures, "mistakes": tuple(map(moved, exercise.mistakes))})
 
 
@@ -105,7 +103,7 @@ class AnglesTab(QWidget):
                 rule,
                 *TOLERANCE_RANGE_DEG,
                 "°",
-                figure=partial(allowed_deg, direction=direction),
+                figure=partial(Rule.allowed_deg, direction=direction),
                 action=partial(self._allow, direction),
             )
             tolerance.setPrefix(_("by "))
@@ -128,7 +126,7 @@ class AnglesTab(QWidget):
 
 
 def _band_text(rule: Rule) -> str:
-    below, above = (round(allowed_deg(rule, direction)) for direction in _CORRECTIONS)
+    below, above = (round(rule.allowed_deg(direction)) for direction in _CORRECTIONS)
     return f"±{above}°" if below == above else f"-{below}° +{above}°"
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from kinecoach.body.measures import POSITION, SIGN, Direction
-from kinecoach.exercise.format import PEAK_AT, Exercise, Rule
+from kinecoach.exercise.format import PEAK_AT, Exercise
 from kinecoach.exercise.reference import Reference
 from kinecoach.ui.plots import Plot, tinted
 from kinecoach.ui.theme import theme
@@ -21,10 +21,6 @@ _ALONG = np.linspace(0, 1, 51)
 _AT = np.interp(_ALONG, _EDGES, (0, PEAK_AT, PEAK_AT, 1))
 _START, _TOP = 1, len(_ALONG) // 2
 _DRAGGING_ROOM_DEG = 18
-
-
-def allowed_deg(rule: Rule, direction: Direction) -> float:
-    return rule.tolerance_deg + rule.extra_deg.get(direction, 0)
 
 
 class BandPlot(QWidget):
@@ -84,7 +80,7 @@ class BandPlot(QWidget):
             onward = rule.role == "drive" and SIGN[direction] * reference.travel_deg[POSITION[measure]] >= 0
             place = _START if onward else _TOP
             handle.setPos(_ALONG[place], edges[direction][place])
-            self._tightest_deg[direction] = edges[direction][place] - SIGN[direction] * allowed_deg(rule, direction)
+            self._tightest_deg[direction] = edges[direction][place] - SIGN[direction] * rule.allowed_deg(direction)
         self._drawing = False
         phases = (exercise.phases.out, exercise.phases.top, exercise.phases.back)
         middles = np.convolve(_EDGES, (0.5, 0.5), "valid")
